@@ -1,0 +1,1 @@
+"""Orison: a referee for divine magic in play-by-post games."""

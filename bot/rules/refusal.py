@@ -1,0 +1,5 @@
+"""The one way that a rule says no."""
+
+
+class Refusal(Exception):
+    """Names the cause and the next step, in plain text. It is shown privately, and nothing changes."""

@@ -1,0 +1,1 @@
+"""What people see: reports and views as Discord messages, and their delivery."""
