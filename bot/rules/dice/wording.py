@@ -1,0 +1,49 @@
+"""How workings and refusals are put."""
+
+from collections.abc import Callable, Collection
+
+from rapidfuzz import fuzz, process
+
+from bot.rules.dice.terms import Dice
+from bot.rules.refusal import Refusal
+
+FACES_SHOWN = 30
+QUOTED = 40
+
+
+def shorten(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    # Cutting between words means that 156 is never shown as 15.
+    return text[: most - 1].rsplit(" ", 1)[0] + "…"
+
+
+def quote(text: str) -> str:
+    return f"“{shorten(' '.join(text.split()), QUOTED)}”"
+
+
+def notation(dice: Dice, count: str, sides: str) -> str:
+    """The dice that were really rolled, in the one spelling that every dice bot reads."""
+    text = f"{count}d{sides}{'!' if dice.explodes else ''}"
+    if keep := dice.keep:
+        text += f"{'d' if keep.drops else 'k'}{'h' if keep.highest else 'l'}{keep.count}"
+    return text
+
+
+def faces(kept: list[int], dropped: list[int]) -> str:
+    return f"{_listed(kept)}, dropped {_listed(dropped)}" if dropped else _listed(kept)
+
+
+def _listed(rolled: list[int]) -> str:
+    shown = ", ".join(map(str, rolled[:FACES_SHOWN])) or "none"
+    return f"{shown} and {len(rolled) - FACES_SHOWN} more" if len(rolled) > FACES_SHOWN else shown
+
+
+def unknown_name(name: str, names: Collection[str], spell: Callable[[str], str] = str) -> Refusal:
+    nearest = [spell(match) for match, _, _ in process.extract(name, sorted(names), scorer=fuzz.ratio, limit=3)]
+    advice = f"Nearest names: {', '.join(nearest)}." if nearest else "Use only numbers and dice here."
+    return Refusal(f"There is no value called {quote(spell(name))}. {advice}")
+
+
+def unpaired_bracket(text: str) -> Refusal:
+    return Refusal(f"A bracket in {quote(text)} has no partner. Add the other one, or take it out.")
