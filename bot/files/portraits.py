@@ -1,0 +1,37 @@
+"""Turns an uploaded picture into a character's portrait."""
+
+from io import BytesIO
+
+from bot.rules.limits import Limit
+from bot.rules.refusal import Refusal
+
+SIDE = 160
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+# A small file can unpack to gigabytes. A JPEG counts at the reduced size that it is decoded at.
+MOST_PIXELS = 4096 * 4096
+TOO_LARGE = "That picture has too many pixels. Scale it down to 4,096 by 4,096 or less, and send it again."
+UNREADABLE = "That file isn't a picture that I can read. Send an undamaged PNG, JPEG, WebP or GIF."
+
+
+def portrait(content: bytes) -> bytes:
+    """The middle of the picture, upright, as a small square WebP that carries none of the upload's metadata."""
+    from PIL import Image, ImageOps
+
+    Limit.PORTRAIT.check(len(content))
+    try:
+        with Image.open(BytesIO(content), formats=FORMATS) as upload:
+            upload.draft(None, (2 * SIDE, 2 * SIDE))
+            if upload.width * upload.height > MOST_PIXELS:
+                raise Refusal(TOO_LARGE)
+            ImageOps.exif_transpose(upload, in_place=True)
+            square = ImageOps.fit(upload.convert("RGBA"), (SIDE, SIDE), Image.Resampling.LANCZOS)
+    except Image.DecompressionBombError:
+        raise Refusal(TOO_LARGE) from None
+    except Refusal:
+        raise
+    except Exception as error:  # Pillow's decoders report damage with almost any type of exception
+        raise Refusal(UNREADABLE) from error
+    square.info.clear()
+    file = BytesIO()
+    square.save(file, "WEBP", quality=85)
+    return file.getvalue()
