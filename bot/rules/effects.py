@@ -1,0 +1,91 @@
+"""What a miracle does, and how long it goes on doing it. An effect is kept on the character who caused it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from bot.rules.dice import work_in
+from bot.rules.durations import Span, ending, is_instant, span
+from bot.rules.limits import Limit
+from bot.rules.names import plural
+from bot.rules.records import Call, Clock, Effect
+from bot.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from bot.rules.follower import AnyFollower
+
+
+def work(follower: "AnyFollower", call: Call, values: Mapping[str, int], rng: Random | None = None) -> tuple[str, Span]:
+    """Tell a miracle's text with its numbers worked in, and give that text and how long it lasts."""
+    miracle, dice = follower.miracles[call.miracle], _Watched(follower, rng)
+    text = work_in(miracle.text, values, dice, round_up=follower.rounds_up)
+    follower.table.tell(text)
+    return text, span(miracle.duration, values, dice, round_up=follower.rounds_up)
+
+
+class _Watched(Random):
+    """Notices when a formula rolls, since a player can't take back what dice decided."""
+
+    def __init__(self, follower: "AnyFollower", rng: Random | None) -> None:
+        self._table, self._rng = follower.table, rng or follower.table.rng
+
+    def randint(self, a: int, b: int) -> int:
+        self._table.rolled = True
+        return self._rng.randint(a, b)
+
+
+def sustain(follower: "AnyFollower", call: Call, text: str, lasting: Span, **more: Any) -> None:
+    if lasting.until != "instant":
+        name = follower.miracles.name(call.miracle)
+        begin(follower, name, lasting, miracle=call.miracle, target=call.target, text=text, secret=call.secret, **more)
+
+
+def begin(follower: "AnyFollower", name: str, lasting: Span, **more: Any) -> None:
+    table = follower.table
+    ends = table.clock.shift + lasting.shifts if lasting.until == "time" else lasting.length
+    effect = Effect(table.number, name, lasting.until, follower.scene.channel, ends=ends, **more)
+    follower.character = replace(follower.character, effects=(*follower.character.effects, effect))
+    if lasting.until == "combat" and not follower.scene.round:
+        table.tell("Lasts through the next combat, or until the scene ends.")
+    else:
+        table.tell(f"Lasts {lasting}.")
+    if lasting.until in ("used", "dismissed"):
+        table.offer("end", "Mark as used" if lasting.until == "used" else "Dismiss", follower.number, effect.number)
+
+
+def require_room(follower: "AnyFollower", miracle: str) -> None:
+    """Checked before any roll, so that a refusal never hides a result."""
+    if len(follower.character.effects) >= Limit.EFFECTS.most and not is_instant(follower.miracles[miracle].duration):
+        raise Refusal(f"The limit is {Limit.EFFECTS.most} {Limit.EFFECTS.of}. End one with `/effects`.")
+
+
+def remove(follower: "AnyFollower", over: Callable[[Effect], bool]) -> list[Effect]:
+    ended = [effect for effect in follower.character.effects if over(effect)]
+    if ended:
+        kept = tuple(effect for effect in follower.character.effects if effect not in ended)
+        follower.character = replace(follower.character, effects=kept)
+    return ended
+
+
+def end(follower: "AnyFollower", number: int) -> None:
+    if not (ended := remove(follower, lambda effect: effect.number == number)):
+        raise Refusal("That effect is already over. `/effects` shows what is still active.")
+    effect = ended[0]
+    with follower.reporting(f"{title(effect)} {'is used' if effect.until == 'used' else 'ends'}", secret=effect.secret):
+        follower.table.tell(f"{follower.name} no longer keeps it up.")
+
+
+def title(effect: Effect) -> str:
+    return f"{effect.name} on {effect.target}" if effect.target else effect.name
+
+
+def describe(effect: Effect) -> str:
+    match effect.until:
+        case "rounds":
+            left = f"{plural(effect.ends, 'round')} left"
+        case "time":
+            left = f"until {str(Clock(effect.ends)).lower()}"
+        case until:
+            left = ending(until)
+    return ", ".join(filter(None, [title(effect), left, effect.note, "secret" if effect.secret else ""]))

@@ -1,0 +1,114 @@
+"""Pleasing and offending the deity."""
+
+from dataclasses import dataclass, replace
+
+from bot.rules import characters, conduct, petitions
+from bot.rules.follower import AnyFollower
+from bot.rules.limits import Limit
+from bot.rules.names import listing, one_of, tidy
+from bot.rules.records import RequestKind
+from bot.rules.refusal import Refusal
+
+USUAL = "the usual"
+_RECORD = "record only"
+
+
+@dataclass(frozen=True, slots=True)
+class Reward:
+    """What the GM picks in place of the tradition's own rule."""
+
+    outcome: str | None = None
+    amount: int | None = None
+    miracle: str | None = None
+    cult: str | None = None
+
+
+def outcomes(follower: AnyFollower, *, pleased: bool) -> list[str]:
+    gifts = [*follower.gifts, *["zeal"] * follower.communes]
+    return [USUAL, *_counted(follower), *(gifts if pleased else follower.penalties), _RECORD]
+
+
+def _counted(follower: AnyFollower) -> list[str]:
+    return [*follower.rewards, *["difficulty"] * follower.communes]
+
+
+def favour(follower: AnyFollower, reason: str, reward: Reward) -> None:
+    with follower.reporting(f"{follower.name} pleases {follower.faith.name}", say=tidy(reason, Limit.PROSE)) as report:
+        report.tone, report.address = "good", "mention"
+        judge(follower, reward, pleased=True, submitted=follower.table.number)
+
+
+def transgression(follower: AnyFollower, reason: str, reward: Reward) -> None:
+    with follower.reporting(f"{follower.name} offends {follower.faith.name}", say=tidy(reason, Limit.PROSE)) as report:
+        report.tone, report.address = "bad", "mention"
+        judge(follower, reward, pleased=False, submitted=follower.table.number)
+
+
+def submit(follower: AnyFollower, kind: RequestKind, description: str, link: str = "") -> None:
+    if not (description := tidy(description, Limit.PROSE)):
+        raise Refusal("Say what was done, in description.")
+    if reason := follower.dormant or conduct.lapsed(follower):
+        raise Refusal(reason)
+    if kind == "confession":
+        with follower.reporting(f"{follower.name} confesses", say=description) as report:
+            report.tone = "bad"
+            judge(follower, Reward(), pleased=False, submitted=follower.table.number)
+    petitions.file(follower.table, kind, follower, description, link=link)
+
+
+def judge(follower: AnyFollower, reward: Reward, *, pleased: bool, submitted: int, small: bool = False) -> None:
+    table, told = follower.table, len(follower.table.report.lines)
+    if reason := follower.dormant:
+        raise Refusal(reason)
+    outcome = _outcome(follower, reward, pleased=pleased)
+    if conduct.lapsed(follower):
+        table.tell("It is recorded, but the god is not listening.")
+        return
+    if outcome == USUAL:
+        if pleased:
+            follower.please(small=small, submitted=submitted)
+        else:
+            follower.offend()
+        if follower.communes and not small:
+            conduct.move(follower, pleased=pleased)
+    elif outcome != _RECORD:
+        _bestow(follower, outcome, reward, pleased=pleased)
+    if len(table.report.lines) == told:
+        table.tell("It is recorded.")
+    elif not follower.character.acted:
+        # Otherwise a free change of stats would wipe out what the god has just done.
+        follower.character = replace(follower.character, acted=True)
+
+
+def _outcome(follower: AnyFollower, reward: Reward, *, pleased: bool) -> str:
+    offered, counted = outcomes(follower, pleased=pleased), _counted(follower)
+    outcome = one_of(reward.outcome, offered, "outcome") if reward.outcome else USUAL
+    if outcome == USUAL and reward.miracle:
+        outcome = one_of("miracle", offered, "outcome")
+    elif outcome == USUAL and reward.amount is not None:
+        outcome = counted[0]
+    if reward.amount is not None and outcome not in (*counted, "zeal"):
+        raise Refusal(f"Only {listing(counted, 'or')} takes an amount. Leave it out.")
+    if bool(reward.miracle) != (outcome == "miracle"):
+        raise Refusal("To teach a miracle, name it in miracle and choose no other outcome.")
+    if reward.amount is not None and reward.amount < 1:
+        raise Refusal("The amount is how far it moves, so it is 1 or more.")
+    return outcome
+
+
+def _bestow(follower: AnyFollower, outcome: str, reward: Reward, *, pleased: bool) -> None:
+    if outcome == "zeal":
+        conduct.inspire(follower, f"{reward.amount} rounds" if reward.amount else "scene")
+    elif outcome == "miracle":
+        follower.learn(reward.miracle or "", reward.cult)
+    elif outcome not in _counted(follower):
+        follower.bestow(outcome, reward.cult)
+    elif outcome == "difficulty" and reward.amount is None:
+        conduct.move(follower, pleased=pleased)
+    else:
+        figure = follower.figure(outcome, reward.cult)
+        upward = pleased != (outcome == "difficulty")
+        wanted = figure.value + (reward.amount or 1) * (1 if upward else -1)
+        characters.set_figure(follower, figure, value := min(max(wanted, figure.low), figure.high))
+        if value != wanted:
+            follower.table.tell(f"It can go no further, so {abs(wanted - value):,} is lost.")

@@ -1,0 +1,136 @@
+"""Finding any miracle, faith, domain or rule by name, and the odds of any miracle."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from bot.rules import casting, characters, fields
+from bot.rules.follower import AnyFollower
+from bot.rules.names import DOT, fold, listing, pick
+from bot.rules.records import Call, Character
+from bot.rules.refusal import Refusal
+from bot.rules.rulebook import Rulebook
+from bot.rules.settings import SECTIONS, settings, split
+from bot.rules.table import Table
+from bot.rules.traditions import TRADITIONS
+
+
+class Topic(NamedTuple):
+    name: str
+    kind: str
+    folded: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}{DOT}{self.kind}"
+
+
+@cache
+def glossary() -> Mapping[str, Mapping[str, Any]]:
+    return tomllib.loads(files("bot.rules").joinpath("glossary.toml").read_text(encoding="utf-8"))
+
+
+def topics(rules: Rulebook) -> Mapping[str, Topic]:
+    """Everything that can be looked up, by path."""
+
+    def gather() -> Iterator[tuple[str, str, str]]:
+        played = characters.played(rules)
+        for key, topic in glossary().items():
+            yield f"rule.{key}", topic["name"], "rule"
+        for model in SECTIONS.values():
+            if TRADITIONS[model.chapter] in played:
+                catalog = rules.catalog(model)
+                yield from ((catalog.path(key), catalog.name(key), f"{model.chapter} {model.noun}") for key in catalog)
+        for tradition in played:
+            if not tradition.Domain:
+                for name in {name for faith in rules.catalog(tradition.Faith).values() for name in faith.themes(rules)}:
+                    yield f"theme.{tradition.key}.{name}", name, f"{tradition.key} domain"
+        yield from ((path, path, "house setting") for path in settings())
+
+    return rules.remember(topics, lambda: {path: Topic(name, kind, fold(name)) for path, name, kind in gather()})
+
+
+def find(rules: Rulebook, typed: str, sections: tuple[str, ...] = ()) -> list[str]:
+    """The paths of everything with the name that was meant, since traditions may share one."""
+    known = topics(rules)
+    if sections:
+        known = rules.remember(
+            sections, lambda: {p: t for p, t in topics(rules).items() if p.split(".")[1] in sections}
+        )
+    if typed in known:
+        return [typed]
+    wanted = fold(typed)
+    if not (paths := [path for path, topic in known.items() if topic.folded == wanted]):
+        if labelled := [path for path, topic in known.items() if DOT in typed and topic.label == typed]:
+            return labelled
+        names = {topic.folded: topic.name for topic in known.values()}
+        wanted = pick(typed, names, sections[0][:-1] if sections else "miracle, faith, domain or rule")
+        paths = [path for path, topic in known.items() if topic.folded == wanted]
+    return paths
+
+
+def find_one(rules: Rulebook, typed: str, section: str) -> str:
+    paths = find(rules, typed, (section,))
+    if len(paths) > 1:
+        raise Refusal(f"That could be {listing((topics(rules)[p].label for p in paths), 'or')}. Pick a suggestion.")
+    return paths[0]
+
+
+def explain(rules: Rulebook, path: str) -> list[str]:
+    if path in settings():
+        return explain_setting(rules, path)
+    head, _, rest = path.partition(".")
+    if head == "rule":
+        topic = glossary()[rest]
+        here = [f"{key} = {fields.show(settings()[key].value(rules))}" for key in topic.get("settings", ())]
+        return [*topic["text"].strip().splitlines(), *([f"In this game: {', '.join(here)}."] if here else [])]
+    if head == "theme":
+        chapter, _, name = rest.partition(".")
+        tradition = TRADITIONS[chapter]
+        return [
+            f"{label}: {listing(names, most=30)}."
+            for label, model in (("Faiths", tradition.Faith), ("Miracles", tradition.Miracle))
+            if (names := [lore.name for lore in rules.catalog(model).values() if name in lore.themes(rules)])
+        ]
+    model, key = split(path)
+    return rules.catalog(model)[key].read_out(rules)
+
+
+def explain_setting(rules: Rulebook, path: str) -> list[str]:
+    field = settings()[path].field
+    return [
+        f"{field.description}.",
+        f"It takes {fields.describe(field)}.",
+        f"Here it is {fields.show(settings()[path].value(rules))}, and the standard is {fields.show(field.default)}.",
+    ]
+
+
+def odds(table: Table, follower: AnyFollower | None, call: Call) -> tuple[str, dict[str, Fraction]]:
+    """For the character if the miracle is of their tradition, and otherwise for a novice."""
+    if follower and follower.dormant:
+        follower = None
+    if not call.miracle:
+        if not follower or not (own := follower.repertoire()):
+            raise Refusal("Name a miracle to see its odds.")
+        path = follower.miracles.path(next(iter(own)))
+    elif follower and (key := follower.miracles.named(call.miracle)):
+        path = follower.miracles.path(key)
+    else:
+        path = find_one(table.rules, call.miracle, "miracles")
+    model, key = split(path)
+    if not follower or follower.key != model.chapter:
+        follower = _novice(table, model.chapter)
+    casting.check_options(follower, call)
+    return f"{follower.miracles.name(key)}, for {follower.name}", follower.odds(replace(call, miracle=key))
+
+
+def _novice(table: Table, chapter: str) -> AnyFollower:
+    tradition = TRADITIONS[chapter]
+    if not (faith := next(iter(table.rules.catalog(tradition.Faith)), None)):
+        raise Refusal(f"{tradition.title} has no faiths in this game, so nobody could cast that.")
+    character = Character(0, 0, f"a new {tradition.role}", chapter, faith, tradition.novice(table.rules, faith))
+    return tradition(table.fork(), character)

@@ -1,0 +1,98 @@
+"""Forgiving what people type, without ever acting on a guess."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from rapidfuzz import process, utils
+
+from bot.rules.limits import Limit
+from bot.rules.refusal import Refusal
+
+K = TypeVar("K")
+
+# Parts a suggestion's name from its notes. Phones sometimes submit the whole label.
+DOT = " · "
+
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_SILENT = re.compile("['`\u02bc\u2018\u2019\u0300-\u036f\ufe0f]")
+_GAPS = re.compile("[\\s!-/:-@\\[-`{-~\u00b7\u2000-\u206f]+")
+
+
+def tidy(text: str, limit: Limit | None = None) -> str:
+    """One line with no hidden characters, so that it can never pass for a line of the bot's own."""
+    text = _UNSEEN.sub("", " ".join(text.split()))
+    if limit:
+        limit.check(len(text))
+    return text
+
+
+def proper(name: str) -> str:
+    name = tidy(name, Limit.NAME)
+    if not fold(name):
+        raise Refusal("A name needs at least one letter, digit or emoji.")
+    return name
+
+
+def slug(name: str) -> str:
+    """The stable key that a name is first filed under."""
+    plain = _SILENT.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return unicodedata.normalize("NFC", _GAPS.sub("-", plain).strip("-"))
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """What is left of a name once case, spaces, accents, punctuation and American spelling are forgiven."""
+    return slug(name).replace("-", "").replace("favor", "favour")
+
+
+def spoken(key: str) -> str:
+    return key.replace("-", " ").replace("_", " ").capitalize()
+
+
+def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
+    names = list(names)
+    if len(names) > most:
+        return f"{', '.join(names[:most])} {last} {len(names) - most:,} more"
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def clip(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def pick(typed: str, names: Mapping[K, str], what: str) -> K:
+    """The one key whose name was typed, whole or by an unambiguous start."""
+    for wanted in filter(None, dict.fromkeys([fold(typed), fold(typed.partition(DOT)[0])])):
+        starting = [key for key, name in names.items() if fold(name).startswith(wanted)]
+        found = [key for key in starting if fold(names[key]) == wanted] or starting
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = listing((names[key] for key in found), "or", 6)
+            raise Refusal(f"“{clip(tidy(typed), 60)}” could be {choices}. Pick one from the suggestions.")
+    raise unknown(typed, names.values(), what)
+
+
+def one_of(typed: str, words: Iterable[str], what: str) -> str:
+    return pick(typed, {word: word for word in words}, what)
+
+
+def nearest(typed: str, names: Iterable[str], most: int = 3) -> list[str]:
+    matches = process.extract(typed[:100], list(names), processor=utils.default_process, limit=most, score_cutoff=55)
+    return [name for name, score, _ in matches if score >= matches[0][1] - 15]
+
+
+def unknown(typed: str, names: Iterable[str], what: str) -> Refusal:
+    names = list(dict.fromkeys(names))
+    if near := nearest(typed, names):
+        advice = f"Did you mean {listing(near, 'or')}?"
+    else:
+        advice = f"Choose from {listing(names, 'or')}." if names else "There are none yet."
+    return Refusal(f"There is no {what} called “{clip(tidy(typed), 60)}”. {advice}")

@@ -1,0 +1,50 @@
+"""Asking the GM. A request holds just enough to do the thing later, under the rules as they then stand."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from bot.rules.limits import Limit
+from bot.rules.records import Act, Request, RequestKind
+from bot.rules.refusal import Refusal
+from bot.rules.table import Table
+
+if TYPE_CHECKING:
+    from bot.rules.follower import AnyFollower
+
+
+def _require_room(table: Table, user: int) -> None:
+    if sum(request.user == user for request in table.all(Request)) >= Limit.OWN_REQUESTS.most:
+        raise Refusal(f"The limit is {Limit.OWN_REQUESTS.most} {Limit.OWN_REQUESTS.of}. See `/deed withdraw`.")
+
+
+def file(
+    table: Table,
+    kind: RequestKind,
+    follower: "AnyFollower | None",
+    text: str = "",
+    details: Mapping[str, Any] | None = None,
+    *,
+    link: str = "",
+    secret: bool = False,
+) -> None:
+    user, character = (follower.character.owner, follower.number) if follower else (table.user, None)
+    _require_room(table, user)
+    table.put(Request(table.number, kind, user, table.channel, table.now, character, text, link, secret, details or {}))
+
+
+def ask_to_worship(follower: "AnyFollower", act: Act, say: str) -> None:
+    # The ground is settled now, as the scene may have changed by the time the GM looks.
+    ground = follower.ground(act.ground)
+    act = replace(act, ground="ordinary" if ground == "foreign" else ground)
+    file(follower.table, "act", follower, say, {key: value for key, value in asdict(act).items() if value is not None})
+
+
+def require_question(follower: "AnyFollower", question: str) -> None:
+    if not question:
+        raise Refusal("That miracle asks the god one question. Write it in say.")
+    _require_room(follower.table, follower.character.owner)
+
+
+def ask_god(follower: "AnyFollower", question: str, *, secret: bool) -> None:
+    file(follower.table, "question", follower, question, secret=secret)

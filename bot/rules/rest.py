@@ -1,0 +1,54 @@
+"""Sleep and shorter rests. Neither moves the clock, unless the whole party sleeps."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.rules import scenes
+from bot.rules.follower import AnyFollower
+from bot.rules.names import plural
+from bot.rules.records import Clock
+from bot.rules.refusal import Refusal
+from bot.rules.report import Report
+from bot.rules.table import Table
+from bot.rules.traditions import follow
+
+NIGHT = 8
+
+
+def _recover(follower: AnyFollower, hours: int, *, asleep: bool) -> str:
+    before = follower.pools()
+    follower.rest(hours, asleep=asleep)
+    pairs = zip(before, follower.pools(), strict=True)
+    return ", ".join(f"{new.name} {old.left} → {new.left}" for old, new in pairs if old != new)
+
+
+def rest(follower: AnyFollower, hours: int = NIGHT) -> None:
+    table, character = follower.table, follower.character
+    day, needed = table.clock.day, follower.rules.table.sleep_hours
+    so_far = character.rest_hours if character.rest_day == day else 0
+    asleep = so_far + hours >= needed
+    if follower.scene.round:
+        raise Refusal("There is no rest in combat. Wait until the GM ends it.")
+    if so_far >= needed:
+        raise Refusal(f"{follower.name} has already slept on day {day}. The GM moves the clock to the next.")
+    if asleep and (reason := follower.sleepless()):
+        raise Refusal(f"{follower.name} is {reason} tonight, and can't sleep until day {day + 1}.")
+    with follower.reporting(f"{follower.name} {'sleeps' if asleep else 'rests'} for {plural(hours, 'hour')}"):
+        follower.character = replace(character, acted=True, rest_day=day, rest_hours=so_far + hours)
+        table.tell(f"{_recover(follower, hours, asleep=asleep) or 'No pool changes'}.")
+        if not asleep:
+            table.tell(f"That is {so_far + hours} of the {needed} hours that make a sleep today.")
+
+
+def party_sleeps(table: Table, left_out: Collection[int] = ()) -> None:
+    morning = Clock(table.clock.night + 1)
+    hours = max(NIGHT, table.rules.table.sleep_hours)
+    with table.reporting(Report(f"The party sleeps. {morning}")):
+        for character in table.party:
+            follower = follow(table, character)
+            reason = "left out" if character.number in left_out else "in combat" if character.combat else ""
+            if reason := reason or follower.sleepless():
+                table.tell(f"{follower.name} doesn't sleep: {reason}.")
+            elif recovered := _recover(follower, hours, asleep=True):
+                table.tell(f"{follower.name}: {recovered}.")
+        scenes.move_clock(table, morning.shift - table.clock.shift)

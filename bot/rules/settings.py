@@ -1,0 +1,50 @@
+"""Every house setting and every section of lore, by the keys that admins type."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic.fields import FieldInfo
+
+from bot.rules.names import fold, one_of
+from bot.rules.rulebook import Rulebook
+from bot.rules.schema import Lore, Settings, TableSettings
+from bot.rules.traditions import TRADITIONS
+
+
+class Setting(NamedTuple):
+    model: type[Settings]
+    name: str
+
+    @property
+    def field(self) -> FieldInfo:
+        return self.model.model_fields[self.name]
+
+    def value(self, rules: Rulebook) -> Any:
+        value = getattr(rules.settings(self.model), self.name)
+        return list(value) if isinstance(value, tuple) else value
+
+
+CHAPTERS: Mapping[str, type[Settings]] = {"table": TableSettings} | {key: t.House for key, t in TRADITIONS.items()}
+SECTIONS: Mapping[str, type[Lore]] = {
+    f"{key}.{model.section}": model
+    for key, tradition in TRADITIONS.items()
+    for model in (tradition.Domain, tradition.Faith, tradition.Miracle)
+    if model
+}
+
+
+@cache
+def settings() -> Mapping[str, Setting]:
+    return {f"{key}.{name}": Setting(model, name) for key, model in CHAPTERS.items() for name in model.model_fields}
+
+
+def find_setting(typed: str) -> str:
+    """A setting whose name no other tradition shares needs no prefix."""
+    bare = [path for path, setting in settings().items() if fold(setting.name) == fold(typed)]
+    return one_of(typed, settings(), "setting") if len(bare) != 1 else bare[0]
+
+
+def split(path: str) -> tuple[type[Lore], str]:
+    part, _, key = path.rpartition(".")
+    return SECTIONS[part], key

@@ -1,0 +1,5 @@
+"""Grace: a prepared repertoire, cast on 3d6 from a reserve that only prayer restores."""
+
+from bot.rules.traditions.grace.priest import Priest
+
+__all__ = ["Priest"]

@@ -1,0 +1,136 @@
+"""The GM's side of a request: its card, which says what approval will do, and the verdict."""
+
+from bot.rules import amendments, arrivals, casting, characters, judgement
+from bot.rules.follower import AnyFollower
+from bot.rules.judgement import Reward
+from bot.rules.limits import Limit
+from bot.rules.names import tidy
+from bot.rules.records import Act, Character, Request, RequestKind
+from bot.rules.refusal import Refusal
+from bot.rules.report import Offer, Report
+from bot.rules.table import Table
+from bot.rules.traditions import follow
+
+NOUNS: dict[RequestKind, str] = {
+    "deed": "deed",
+    "small": "small act of faith",
+    "confession": "confession",
+    "question": "question to the god",
+    "act": "act of faith",
+    "stat": "change of stats",
+    "learn": "miracle to learn",
+    "proposal": "proposal",
+    "arrival": "imported character",
+}
+REWARDED = ("deed", "small")
+
+
+def title(table: Table, request: Request) -> str:
+    character = table.get(Character, request.character) if request.character else None
+    if character:
+        return f"{character.name}'s {request.details['name'] if request.kind == 'act' else NOUNS[request.kind]}"
+    return f"{NOUNS[request.kind].capitalize()}: {request.details.get('name', 'a character who has gone')}"
+
+
+def petitioner(table: Table, request: Request) -> AnyFollower:
+    character = table.get(Character, request.character or 0)
+    if not character or character.retired:
+        raise Refusal("That character has left the game, so the request can only be denied.")
+    return follow(table, character)
+
+
+def _grant(table: Table, request: Request, reward: Reward) -> None:
+    if reward != Reward() and request.kind not in REWARDED:
+        raise Refusal("Only a deed has a reward to change.")
+    table.channel, details = request.channel, request.details
+    match request.kind:
+        case "deed" | "small":
+            follower, small = petitioner(table, request), request.kind == "small"
+            judgement.judge(follower, reward, pleased=True, submitted=request.number, small=small)
+        case "act":
+            casting.require_devout(follower := petitioner(table, request))
+            if details["name"] not in follower.acts:
+                raise Refusal(f"{follower.name} has changed faith since, so the request can only be denied.")
+            follower.worship(Act(**details))
+        case "stat":
+            characters.apply_stats(petitioner(table, request), details["stats"])
+        case "learn":
+            characters.teach(petitioner(table, request), **details)
+        case "proposal":
+            amendments.adopt(table, details)
+        case "arrival":
+            arrivals.land(table, request.user, details)
+
+
+def _foresee(table: Table, request: Request) -> list[str]:
+    if request.kind == "confession":
+        return ["It has already counted as a transgression. Approve lets it stand, and Deny takes it back."]
+    if request.kind == "question":
+        return ["The god owes a clear, true answer."]
+    trial = table.fork(gm=True)
+    with trial.reporting(Report("")) as report:
+        _grant(trial, request, Reward())
+    # Dice are rolled at the verdict, so a line with a trial roll in it would mislead.
+    return ["If approved:", *(report.lines[-1:] if trial.rolled else report.lines)]
+
+
+def card(table: Table, request: Request, *, fresh: bool = False) -> Report:
+    """A `fresh` request that could never be approved is refused; an old one says what now stands in its way."""
+    try:
+        lines = _foresee(table, request)
+    except Refusal as refusal:
+        if fresh:
+            raise
+        lines = [f"It can't be approved as things stand. {refusal}"]
+    number = (request.number,)
+    yes = [Offer("approve", "Approve", number), Offer("deny", "Deny", number), Offer("review", "Add a note…", number)]
+    if request.kind in REWARDED:
+        yes[2] = Offer("review", "Note or reward…", number)
+    elif request.kind == "question":
+        yes = [Offer("review", "Answer…", number), yes[1]]
+    return Report(
+        title(table, request),
+        verdict="Waiting for the GM",
+        tone="waiting",
+        say=request.text,
+        link=request.link,
+        lines=lines,
+        offers=yes,
+        character=request.character,
+        player=request.user,
+        secret=request.secret,
+        by_gm=table.standing_in,
+        request=request.number,
+    )
+
+
+def present(table: Table) -> None:
+    """Add the card of the request that this turn has filed, if it has."""
+    if request := table.writes.get((Request.shelf, str(table.number))):
+        table.reports.append(card(table, request, fresh=True))
+
+
+def decide(table: Table, request: Request, *, approve: bool, note: str = "", reward: Reward | None = None) -> None:
+    note, answered = tidy(note, Limit.PROSE), approve and request.kind == "question"
+    if answered and not note:
+        raise Refusal("A question needs an answer. Press Answer and write it.")
+    table.drop(request)
+    character = table.get(Character, request.character or 0)
+    heading = title(table, request)
+    about = follow(table, character).reporting(heading) if character else table.reporting(Report(heading))
+    with about as report:
+        report.say, report.link, report.secret = request.text, request.link, request.secret
+        report.player, report.channel, report.address = request.user, request.channel, "ping"
+        table.judge("Answered" if answered else "Approved" if approve else "Denied", "good" if approve else "bad")
+        table.tell(note and f"{'The answer' if answered else 'The GM'}: {note}")
+        if approve:
+            _grant(table, request, reward or Reward())
+
+
+def withdraw(table: Table, request: Request) -> None:
+    if request.kind == "confession":
+        raise Refusal("A confession counts at once, and can't be withdrawn. The GM can take it back.")
+    table.drop(request)
+    report = table.announce(title(table, request))
+    report.verdict, report.secret = "Withdrawn", request.secret
+    report.character, report.player = request.character, request.user
