@@ -1,0 +1,1 @@
+"""Benchmarks, run over real sockets against the loopback Discord."""

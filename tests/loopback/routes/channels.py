@@ -1,0 +1,98 @@
+"""Channels and their ordinary messages, where the bot's permissions count."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tests.loopback.channels import Channel, Thread
+from tests.loopback.errors import Code
+from tests.loopback.limits import message_violations
+from tests.loopback.messages import Draft, Message
+from tests.loopback.payloads import Json, Permission
+
+if TYPE_CHECKING:
+    from tests.loopback.service import Discord
+
+
+async def fetch_channel(discord: Discord, _: Draft, channel_id: str) -> Json:
+    return _channel(discord, channel_id).payload()
+
+
+async def edit_channel(discord: Discord, draft: Draft, channel_id: str) -> Json:
+    """All that the bot may change is to reopen a thread."""
+    channel = _channel(discord, channel_id)
+    if not isinstance(channel, Thread) or draft.body != {"archived": False}:
+        raise Code.MISSING_PERMISSIONS.error()
+    channel.check_unlocked()
+    await channel.wake()
+    return channel.payload()
+
+
+async def send(discord: Discord, draft: Draft, channel_id: str) -> Json:
+    channel = _channel(discord, channel_id)
+    channel.check_send(draft)
+    discord.check(message_violations(draft.body))
+    draft.require_content()
+    nonce = str(draft.body.get("nonce", ""))
+    if draft.body.get("enforce_nonce") and nonce in discord.nonces:
+        return discord.nonces[nonce].payload
+    message = channel.add_message(discord.bot)
+    message.write(draft, parses=("everyone", "roles", "users"))
+    if nonce:
+        message.payload["nonce"] = nonce
+        discord.nonces[nonce] = message
+    await channel.wake()
+    return message.payload
+
+
+async def fetch(discord: Discord, _: Draft, channel_id: str, message_id: str) -> Json:
+    message = _message(discord, channel_id, message_id)
+    message.channel.require(Permission.READ_HISTORY)
+    return message.payload
+
+
+async def edit(discord: Discord, draft: Draft, channel_id: str, message_id: str) -> Json:
+    message = _message(discord, channel_id, message_id)
+    message.channel.check_edit()
+    discord.check(message_violations(draft.body))
+    message.edit(draft)
+    return message.payload
+
+
+async def delete(discord: Discord, _: Draft, channel_id: str, message_id: str) -> None:
+    message = _message(discord, channel_id, message_id)
+    await message.channel.delete_message(message)
+
+
+async def pin(discord: Discord, _: Draft, method: str, channel_id: str, message_id: str) -> None:
+    message = _message(discord, channel_id, message_id)
+    message.channel.require(Permission.PIN)
+    message.channel.check_edit()
+    message.payload["pinned"] = method == "PUT"
+
+
+def _channel(discord: Discord, channel_id: str) -> Channel:
+    channel = discord.channels.get(int(channel_id))
+    if not channel:
+        raise Code.UNKNOWN_CHANNEL.error()
+    channel.require()
+    return channel
+
+
+def _message(discord: Discord, channel_id: str, message_id: str) -> Message:
+    channel, message = _channel(discord, channel_id), discord.messages.get(int(message_id))
+    # A private message can be reached only through its interaction.
+    if not message or message.channel is not channel or message.private:
+        raise Code.UNKNOWN_MESSAGE.error()
+    return message
+
+
+ROUTES = {
+    r"GET channels/(\d+)": fetch_channel,
+    r"PATCH channels/(\d+)": edit_channel,
+    r"POST channels/(\d+)/messages": send,
+    r"GET channels/(\d+)/messages/(\d+)": fetch,
+    r"PATCH channels/(\d+)/messages/(\d+)": edit,
+    r"DELETE channels/(\d+)/messages/(\d+)": delete,
+    r"(PUT|DELETE) channels/(\d+)/(?:messages/)?pins/(\d+)": pin,
+}
