@@ -1,7 +1,7 @@
 """Changing one layer of the rules. Whatever is written is checked here, however it arrived."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -14,7 +14,7 @@ from bot.rules.records import Patch
 from bot.rules.refusal import Refusal
 from bot.rules.rulebook import REMOVED, Fields, Layer, Rulebook
 from bot.rules.schema import Lore
-from bot.rules.settings import CHAPTERS, SECTIONS, settings, split
+from bot.rules.settings import CHAPTERS, SECTIONS, defaults, references, settings, split
 from bot.rules.table import Table
 from bot.rules.traditions import TRADITIONS
 
@@ -35,6 +35,7 @@ class Amendment:
 
     @contextmanager
     def at(self, where: str) -> Iterator[None]:
+        """Note a refusal as a mistake at this place in a file, and carry on."""
         try:
             yield
         except Refusal as refusal:
@@ -52,118 +53,153 @@ class Amendment:
         if self.layer[path] == setting.value(self.beneath):
             del self.layer[path]
 
-    def create(self, model: type[Lore], given: Fields, where: str = "") -> None:
-        catalog, name = self.before.catalog(model), proper(str(given.get("name", "")))
-        stem = slug(name)[: Limit.NAME.most - 5]
+    def free_key(self, model: type[Lore], name: str, taken: Collection[str] = ()) -> str:
+        catalog = self.before.catalog(model)
+        stem = slug(proper(name))[: Limit.NAME.most - 5].rstrip("-")
         keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-        key = next(key for key in keys if key not in catalog and catalog.path(key) not in self._written)
+        return next(
+            key for key in keys if key not in catalog and key not in taken and catalog.path(key) not in self._written
+        )
+
+    def create(self, model: type[Lore], given: Fields, where: str = "") -> None:
+        patch = _read(model, given)
+        _require(model, patch, ("name", *model.essential))
         # Something of the same key may lie hidden beneath, and none of it should show through.
-        defaults = {name: field.default for name, field in model.model_fields.items() if name != "name"}
-        self._require_essentials(model, given)
-        self.write(model, key, {**defaults, **given}, where)
+        self._put(model, self.free_key(model, patch["name"]), {**defaults(model), **patch}, where)
 
     def edit(self, model: type[Lore], key: str, given: Fields, where: str = "") -> None:
-        self.write(model, key, {**self.layer.get(self.before.catalog(model).path(key), {}), **given}, where)
+        own = self.layer.get(self.beneath.catalog(model).path(key), {})
+        self._put(model, key, {**own, **_read(model, given)}, where)
 
     def write(self, model: type[Lore], key: str, given: Fields, where: str = "") -> None:
         """Make `given` the whole of what this layer says about a key."""
-        path = self.beneath.catalog(model).path(key)
+        beneath = self.beneath.catalog(model)
+        path = beneath.path(key)
         if given == self.old.get(path):
-            self.layer[path] = given
+            # What already stands is not judged again, though the rules around it may have moved.
+            self.layer[path] = self.old[path]
             return
-        named = {
-            fields.own_key(name, [*model.model_fields, "removed"], "field"): value for name, value in given.items()
-        }
+        named = fields.own_keys(given.items(), [*model.model_fields, "removed"], "field")
         removed = named.pop("removed", False)
-        if removed is True:
-            self.remove(model, key)
-            return
-        if removed is not False:
-            raise Refusal("removed is true or false.")
-        patch = {name: fields.read(model, name, value) for name, value in named.items()}
-        if key not in self.beneath.catalog(model):
-            if "name" not in patch:
-                near = nearest(key, self.beneath.catalog(model), 1)
-                raise Refusal(
-                    f"A new {model.noun} needs a name.{f' Did you mean to change {near[0]}?' if near else ''}"
-                )
-            self._require_essentials(model, patch)
+        if not isinstance(removed, bool):
+            raise Refusal("removed is true or false, without quotes.")
+        if key not in beneath and "name" not in named:
+            near = "".join(f" Did you mean {other}?" for other in nearest(key, beneath, 1))
+            raise Refusal(f"There is no {model.noun} with that key, and a new one needs a name.{near}")
+        if not removed:
+            self._put(model, key, _read(model, named), where)
+        elif key in beneath:
+            self.layer[path] = REMOVED
+        else:
+            self.layer.pop(path, None)
+
+    def _put(self, model: type[Lore], key: str, patch: Fields, where: str) -> None:
+        beneath = self.beneath.catalog(model)
+        _require(model, patch, [name for name in ("name", *model.essential) if name in patch or key not in beneath])
+        path = beneath.path(key)
         self.layer[path], self._written[path] = patch, where
 
-    @staticmethod
-    def _require_essentials(model: type[Lore], given: Fields) -> None:
-        for name in model.essential:
-            if given.get(name) in (None, "", [], ()):
-                field = model.model_fields[name]
-                raise Refusal(f"A new {model.noun} needs its {name}: {fields.describe(field)}.")
-
     def remove(self, model: type[Lore], key: str) -> None:
-        path = self.beneath.catalog(model).path(key)
-        if key in self.beneath.catalog(model):
+        beneath = self.beneath.catalog(model)
+        path = beneath.path(key)
+        self._written.pop(path, None)
+        if key in beneath:
             self.layer[path] = REMOVED
         elif self.layer.pop(path, None) is None:
-            raise unknown(key, self.beneath.catalog(model), model.noun)
+            raise unknown(key, beneath, model.noun)
 
     def finish(self) -> "Amendment":
         self._refuse_mistakes()
-        if len(self.layer) > Limit.DOMAINS.most:
+        if self.layer.keys() - self.old.keys():
             check_size(self.layer)
-        draft = self.beneath.under(self.layer)
+        unsettled = self._rules_for_references()
         for path, where in self._written.items():
             with self.at(where):
-                self._settle(draft, path)
+                self._settle(path, unsettled)
         self.after = self.beneath.under(self.layer)
         for model in CHAPTERS.values():
             with self.at(""):
                 self.after.settings(model).check()
         self._refuse_mistakes()
-        for path, where in self._written.items():
-            with self.at(where):
-                self._check(path)
+        for path in self.edits:
+            if path.rpartition(".")[0] in SECTIONS:
+                with self.at(self._written.get(path, path)):
+                    self._check(path)
         self._refuse_mistakes()
         return self
 
-    def _settle(self, draft: Rulebook, path: str) -> None:
+    def _rules_for_references(self) -> Rulebook:
+        """The rules as they were serve unless something that is referred to has changed, and they are already open."""
+        models = {split(path)[0] for path in self._written}
+        parts = {f"{other.chapter}.{other.section}" for model in models for other in references(model).values()}
+        stale = parts and any(path.rpartition(".")[0] in {"table", *parts} for path in self.edits)
+        return self.beneath.under(self.layer) if stale else self.before
+
+    def _settle(self, path: str, rules: Rulebook) -> None:
         """Turn names into keys, and keep only what differs from the rules beneath."""
         (model, key), patch = split(path), dict(self.layer[path])
-        for name, field in model.model_fields.items():
-            if patch.get(name) and (section := fields.refers_to(field)):
-                catalog = draft.catalog(SECTIONS[f"{model.chapter}.{section}"])
+        for name, other in references(model).items():
+            if patch.get(name):
                 dormant = self.before.catalog(model).fields.get(key, {}).get(name, ())
-                found = (item if item in catalog or item in dormant else catalog.find(item) for item in patch[name])
-                patch[name] = list(dict.fromkeys(found))
-        beneath = self.beneath.catalog(model)
-        base = (beneath[key] if key in beneath else model(name=patch["name"])).model_dump(mode="json")
-        stated = ("name", *model.essential) if key not in beneath else ()
-        self.layer[path] = {name: value for name, value in patch.items() if value != base.get(name) or name in stated}
-        if not self.layer[path] and self.layer.get("table.starter_content", True):
+                patch[name] = list(dict.fromkeys(fields.keys_for(patch[name], rules.catalog(other), dormant)))
+        beneath, old = self.beneath.catalog(model), self.old.get(path, {})
+        base = beneath[key].model_dump(mode="json") if key in beneath else defaults(model)
+        stated = () if key in beneath else model.essential
+        self.layer[path] = {
+            name: value
+            for name, value in patch.items()
+            if value != base.get(name) or value == old.get(name) or name in stated
+        }
+        # Where the starter content is hidden, a patch that says nothing is what keeps one item of it.
+        keeps = model.starter and self.layer.get("table.starter_content") is False
+        if not self.layer[path] and not keeps and self.old.get(path) != {}:
             del self.layer[path]
 
     def _check(self, path: str) -> None:
         model, key = split(path)
-        catalog = self.after.catalog(model)
-        if key not in catalog:
+        old, new = self.before.catalog(model), self.after.catalog(model)
+        if key not in new:
             return
-        lore = catalog[key]
-        if self.after.remember(model, lambda: Counter(catalog.folded.values()))[fold(lore.name)] > 1:
-            raise Refusal(f"There is already a {model.noun} called {lore.name}. Edit that one, or choose another name.")
-        lore.check(self.after)
-        self.remarks += [f"{lore.name}: {remark}" for remark in lore.remarks(self.after)]
+        lore = new[key]
+        if key not in old or old.name(key) != new.name(key):
+            uses = self.after.remember((Counter, model), lambda: Counter(new.folded.values()))
+            if uses[fold(lore.name)] > 1:
+                raise Refusal(f"Another {model.noun} is already called {lore.name}. Edit it, or choose another name.")
+        if path in self._written:
+            lore.check(self.after)
+            self.remarks += [f"{lore.name}: {remark}" for remark in lore.remarks(self.after)]
 
     @property
     def edits(self) -> dict[str, Any]:
         return difference(self.old, self.layer)
 
 
+def _read(model: type[Lore], given: Fields) -> dict[str, Any]:
+    """Fields as they are stored. Text that is left blank goes back to its default."""
+    named = fields.own_keys(given.items(), model.model_fields, "field")
+    stored = {name: fields.read(model, name, value) for name, value in named.items()}
+    return {name: defaults(model)[name] if value == "" else value for name, value in stored.items()}
+
+
+def _require(model: type[Lore], patch: Fields, names: Collection[str]) -> None:
+    for name in names:
+        if patch.get(name) in (None, "", []):
+            raise Refusal(
+                f"The {model.noun} needs its {name}, which takes {fields.describe(model.model_fields[name])}."
+            )
+
+
 def check_size(layer: Layer) -> None:
-    sections = Counter(path.split(".")[1] for path, value in layer.items() if value != REMOVED)
     for section, limit in LIMITS.items():
-        limit.check(sections[section])
+        if len(layer) > limit.most:
+            part = f".{section}."
+            limit.check(sum(layer[path] != REMOVED for path in layer if part in path))
 
 
 def difference(old: Layer, new: Layer) -> dict[str, Any]:
     """Each path whose value changes, with None where it goes."""
-    return {path: new.get(path) for path in {**old, **new} if old.get(path) != new.get(path)}
+    written = {path: value for path, value in new.items() if (was := old.get(path)) is not value and was != value}
+    return written | {path: None for path in old if path not in new}
 
 
 def apply(book: Book, edits: Layer) -> None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from pydantic.fields import FieldInfo
 
 from bot.rules.names import fold, one_of
-from bot.rules.rulebook import Rulebook
-from bot.rules.schema import Lore, Settings, TableSettings
+from bot.rules.rulebook import Fields, Rulebook
+from bot.rules.schema import Lore, Miracle, Refers, Settings, TableSettings
 from bot.rules.traditions import TRADITIONS
 
 
@@ -32,6 +32,7 @@ SECTIONS: Mapping[str, type[Lore]] = {
     for model in (tradition.Domain, tradition.Faith, tradition.Miracle)
     if model
 }
+MIRACLES: Mapping[str, type[Miracle]] = {key: tradition.Miracle for key, tradition in TRADITIONS.items()}
 
 
 @cache
@@ -48,3 +49,20 @@ def find_setting(typed: str) -> str:
 def split(path: str) -> tuple[type[Lore], str]:
     part, _, key = path.rpartition(".")
     return SECTIONS[part], key
+
+
+@cache
+def references(model: type[Lore]) -> Mapping[str, type[Lore]]:
+    """The fields that hold keys from another section, and whose keys they are."""
+    return {
+        name: SECTIONS[f"{model.chapter}.{mark.section}"]
+        for name, field in model.model_fields.items()
+        for mark in field.metadata
+        if isinstance(mark, Refers)
+    }
+
+
+@cache
+def defaults(model: type[Lore]) -> Fields:
+    """Every field but the name, as it is stored when nobody has set it."""
+    return model(name=model.noun).model_dump(mode="json", exclude={"name"})

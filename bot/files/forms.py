@@ -1,0 +1,116 @@
+"""A faith, miracle or domain as a form of at most five boxes, and the answers as its fields."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pydantic.fields import FieldInfo
+
+from bot.rules import fields
+from bot.rules.limits import Limit
+from bot.rules.names import clip, spoken, tidy
+from bot.rules.refusal import Refusal
+from bot.rules.rulebook import Rulebook
+from bot.rules.schema import Lore
+from bot.rules.settings import defaults
+
+DETAILS = "details"
+MOST_BOXES, LONGEST_HELP, LONGEST_VALUE = 5, 100, 4000
+
+# The fields that earn a box of their own, and how much it holds.
+_FEATURED = {
+    "name": Limit.NAME.most,
+    "text": Limit.PROSE.most,
+    "duration": Limit.LINE.most,
+    "commandments": LONGEST_VALUE,
+    "taboos": LONGEST_VALUE,
+    "taboo": Limit.LINE.most,
+}
+_DETAIL = re.compile(r"([^:=]+)[:=](.*)")
+
+
+class Box(NamedTuple):
+    key: str
+    label: str
+    help: str
+    value: str
+    long: bool
+    required: bool
+    most: int
+
+
+def boxes(model: type[Lore], current: Lore | None, rules: Rulebook) -> list[Box]:
+    """What can't be shown faithfully is left out, since a field that isn't in the answers stays as it is."""
+    featured = [name for name in _FEATURED if name in model.model_fields][: MOST_BOXES - 1]
+    if current:
+        texts = dict(_texts(current, rules, featured))
+    else:
+        usual = {name: value for name, value in defaults(model).items() if name not in model.essential}
+        texts = {name: _text(usual.get(name, ""), field) for name, field in model.model_fields.items()}
+    own = [_box(model, name, texts[name]) for name in featured if name in texts and len(texts[name]) <= _FEATURED[name]]
+    return [*own, _details_box(model, {name: text for name, text in texts.items() if name not in featured})]
+
+
+def _texts(lore: Lore, rules: Rulebook, featured: list[str]) -> Iterator[tuple[str, str]]:
+    """Each field whose text reads back as its value."""
+    model = type(lore)
+    for name, value in fields.spelled(lore, rules).items():
+        text = _text(value, model.model_fields[name], own_box=name in featured)
+        if fields.read(model, name, text) == value:
+            yield name, text
+
+
+def _text(value: Any, field: FieldInfo, *, own_box: bool = False) -> str:
+    if own_box and isinstance(value, list):
+        return "\n".join(value)
+    return "" if value == [] else fields.show(value, sentences=fields.is_sentences(field))
+
+
+def _box(model: type[Lore], name: str, value: str) -> Box:
+    field, most = model.model_fields[name], _FEATURED[name]
+    label = f"{spoken(name)}, one a line" if fields.is_list(field) else spoken(name)
+    about = clip(field.description or "", LONGEST_HELP)
+    return Box(name, label, about, value, long=most > Limit.LINE.most, required=field.is_required(), most=most)
+
+
+def _details_box(model: type[Lore], texts: Mapping[str, str]) -> Box:
+    lines = [f"{name}: {text}" for name, text in texts.items()]
+    while len(value := "\n".join(lines)) > LONGEST_VALUE or (len(lines) == 1 and ";" in value):
+        lines.remove(max(lines, key=len))
+    label = "Details, one “key: value” a line"
+    return Box(DETAILS, label, _hints(model, texts), value, long=True, required=False, most=LONGEST_VALUE)
+
+
+def _hints(model: type[Lore], texts: Mapping[str, str]) -> str:
+    """What the details take, for as many as fit of those whose present value doesn't make it plain."""
+    hints = ""
+    for name in texts:
+        field = model.model_fields[name]
+        takes = fields.describe(field) if len(fields.choices(field)) > 1 else field.description
+        longer = f"{hints} {name}: {takes}.".lstrip()
+        if field.annotation not in (bool, int) and not fields.is_sentences(field) and len(longer) <= LONGEST_HELP:
+            hints = longer
+    return hints or "Put commas between the items of a list."
+
+
+def fields_of(model: type[Lore], answers: Mapping[str, str]) -> dict[str, Any]:
+    """The fields that the answers give. A blank empties a text or a list, and leaves anything else alone."""
+    pairs = [*(pair for pair in answers.items() if pair[0] != DETAILS), *_details(answers.get(DETAILS, ""))]
+    given = fields.own_keys(pairs, model.model_fields, "field")
+    return {
+        name: fields.read(model, name, text)
+        for name, text in given.items()
+        if text.strip() or defaults(model).get(name) == [] or model.model_fields[name].annotation is str
+    }
+
+
+def _details(text: str) -> Iterator[tuple[str, str]]:
+    lines = text.strip().splitlines()
+    # A slash command's option is a single line.
+    for line in filter(str.strip, lines if len(lines) > 1 else text.strip().split(";")):
+        if not (detail := _DETAIL.fullmatch(line)):
+            raise Refusal(
+                f"I can't read “{clip(tidy(line), 40)}” in the details. Write each as “key: value”, "
+                "with commas between the items of a list."
+            )
+        yield detail[1].strip(), detail[2].strip()

@@ -1,0 +1,14 @@
+"""The text of an uploaded file."""
+
+from bot.rules.limits import Limit
+from bot.rules.refusal import Refusal
+
+
+def decode(content: bytes) -> str:
+    Limit.FILE.check(len(content))
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(
+            "That file isn't UTF-8 text. Save it again with the encoding UTF-8 (in a spreadsheet, as “CSV UTF-8”)."
+        ) from None
