@@ -30,6 +30,7 @@ class Report:
     tone: Tone = "plain"
     say: str = ""
     link: str = ""
+    note: str = ""  # the GM's own words
     lines: list[str] = field(default_factory=list)
     cards: list[tuple[str, str]] = field(default_factory=list)
     pools: list[Pool] = field(default_factory=list)
@@ -40,7 +41,8 @@ class Report:
     player: int | None = None
     secret: bool = False
     by_gm: bool = False
-    address: Literal["", "mention", "ping"] = ""
+    address: Literal["", "mention", "ping", "gms"] = ""
+    summons: list[int] = field(default_factory=list)  # further users to ping
     channel: int | None = None  # when it belongs somewhere other than where the command was typed
     request: int | None = None  # when it is the card of a request
 

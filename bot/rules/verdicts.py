@@ -49,17 +49,25 @@ def _grant(table: Table, request: Request, reward: Reward) -> None:
             judgement.judge(follower, reward, pleased=True, submitted=request.number, small=small)
         case "act":
             casting.require_devout(follower := petitioner(table, request))
-            if details["name"] not in follower.acts:
+            declared = dict(details)
+            if declared.pop("tradition", None) != follower.key:
                 raise Refusal(f"{follower.name} has changed faith since, so the request can only be denied.")
-            follower.worship(Act(**details))
+            follower.worship(Act(**declared))
         case "stat":
             characters.apply_stats(petitioner(table, request), details["stats"])
         case "learn":
-            characters.teach(petitioner(table, request), **details)
+            _teach(petitioner(table, request), **details)
         case "proposal":
             amendments.adopt(table, details)
         case "arrival":
-            arrivals.land(table, request.user, details)
+            table.report.character = arrivals.land(table, request.user, details).number
+
+
+def _teach(follower: AnyFollower, miracle: str, cult: str | None = None) -> None:
+    # These are keys. One that has gone must not be read as the start of some other name.
+    if miracle not in follower.miracles or cult not in (None, *follower.worships()):
+        raise Refusal(f"That miracle is no longer open to {follower.name}, so the request can only be denied.")
+    characters.teach(follower, follower.miracles.name(miracle), cult)
 
 
 def _foresee(table: Table, request: Request) -> list[str]:
@@ -100,6 +108,7 @@ def card(table: Table, request: Request, *, fresh: bool = False) -> Report:
         player=request.user,
         secret=request.secret,
         by_gm=table.standing_in,
+        address="gms",
         request=request.number,
     )
 
@@ -122,7 +131,7 @@ def decide(table: Table, request: Request, *, approve: bool, note: str = "", rew
         report.say, report.link, report.secret = request.text, request.link, request.secret
         report.player, report.channel, report.address = request.user, request.channel, "ping"
         table.judge("Answered" if answered else "Approved" if approve else "Denied", "good" if approve else "bad")
-        table.tell(note and f"{'The answer' if answered else 'The GM'}: {note}")
+        report.note = note
         if approve:
             _grant(table, request, reward or Reward())
 
