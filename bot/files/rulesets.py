@@ -99,6 +99,7 @@ def _advice(line: str) -> str:
         r"^[^\"]*[“”‘’]": 'Use straight quotes ("), not curly ones.',
         r"^[^\"]*[\u00a0\u200b]": "It has a no-break or hidden space. Type its spaces again.",
         r"=\s*(?!true|false)[^\W\d]": "Text goes in quotes, and true and false are in lower case.",
+        r"^```": "Take out the ``` lines, which belong to a chat message.",
         r"^[\w\s]+:": "Write key = value, with an equals sign.",
     }
     cause = next((advice for pattern, advice in slips.items() if re.search(pattern, line[:200])), "")
@@ -232,8 +233,7 @@ def _setting(path: str, setting: Setting, layer: Layer) -> str:
 
 
 def _example(model: type[Lore], example: Fields) -> str:
-    needed = listing(["name", *model.essential])
-    lines = [f"## A new {model.noun}. It must give its {needed}.", f"# {_heading(model, slug(example['name']))}"]
+    lines = [f"## A new {model.noun}, to copy and make your own.", f"# {_heading(model, slug(example['name']))}"]
     for name, field in model.model_fields.items():
         takes = "" if (kind := fields.describe(field)) == "text" else f": {kind}"
         lines.append(f"# {_pair(name, example[name])}  ## {field.description}{takes}")

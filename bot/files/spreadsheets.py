@@ -30,7 +30,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@")
 _FAITHS = [model.noun for model in SECTIONS.values() if issubclass(model, Faith)]
 _SYNONYMS = {
     "tradition": ["system"],
-    "notes": ["note", "comment", "comments"],
+    "notes": ["note", "comment", "comments", "remarks"],
     "name": ["miracle", "miracle name", "prayer", "prayer name", "spell", "spell name", "title"],
     "text": ["description", "desc", "effect", "effects"],
     "duration": ["lasts"],
@@ -82,6 +82,8 @@ def read(content: bytes, amendment: Amendment, tradition: str | None = None) -> 
 
 def _table(text: str) -> tuple[Row, list[Row]]:
     """The header, and the rows beneath it."""
+    if not text.strip():
+        raise Refusal("That file is empty. Start from the template.")
     declared = _SEPARATOR.match(text)
     text, separators = (text[declared.end() :], declared[1]) if declared else (text, ",;\t")
     candidates = [(row, separator) for separator in separators for row in _possible_headers(text, separator)]

@@ -24,7 +24,7 @@ _TRUTHS = _YES | dict.fromkeys(["false", "no", "n", "off", "0", "0.0"], False)
 # "1.000" is one or a thousand, depending on who wrote it, so it is neither.
 _WHOLE = re.compile(r"([-+]?(?:\d{1,3}(?:[, ]\d{3}){1,2}|\d{1,9}))(?:[.,]00?)? ?%?")
 # Limitations are written "-1/2" or "1½" in the game, and "0,5" in many spreadsheets.
-_FRACTIONAL = re.compile(r"-? ?(?:(\d{1,3}) +(?=\d+/))?(\d{1,3}/[1-9]\d?|\d{0,3}\.\d{1,6}|\d{1,3})")
+_FRACTIONAL = re.compile(r"-? ?(?:(\d{1,3}) +(?=\d+/))?(\d{1,3}/[1-9]\d?|(?:\d{0,3}\.)?\d{1,6}(?:[eE][-+]?0?\d)?)")
 _VULGAR = re.compile("[¼½¾]")
 _BETWEEN_WORDS = re.compile(r"[|\r\n,;]")
 _BETWEEN_SENTENCES = re.compile(r"(?<!\|)\|(?!\|)")  # a double bar is Discord's mark for a spoiler
