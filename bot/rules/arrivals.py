@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -22,6 +22,7 @@ FORMAT = 1
 _KEYS = ("format", "name", "tradition", "faith", "stats", "state", "effects", "portrait")
 _CONDUCT = ("difficulty", "standing", "heresy")
 _MOST_PARTS = 3000
+_MOST_FIGURE = 1000
 
 
 @cache
@@ -47,7 +48,8 @@ def export(follower: AnyFollower) -> dict[str, Any]:
         held = conduct.of(follower)
         state |= {"difficulty": held.difficulty, "standing": conduct.standing(follower), "heresy": held.heresy}
     head = {"format": FORMAT, "name": character.name, "tradition": character.tradition, "faith": character.faith}
-    return head | {"stats": stats, "state": state, "effects": [effects.describe(one) for one in character.effects]}
+    seen = [effects.describe(one) for one in character.effects if follower.table.may_see(one.secret, character.owner)]
+    return head | {"stats": stats, "state": state, "effects": seen}
 
 
 def _count_parts(value: Any, depth: int = 0) -> int:
@@ -58,6 +60,15 @@ def _count_parts(value: Any, depth: int = 0) -> int:
     return 1 + sum(_count_parts(part, depth + 1) for part in parts)
 
 
+def _require_modest(value: Any, key: str = "") -> None:
+    """The exact bounds depend on the rules, which must not be set to work on numbers of any size."""
+    if isinstance(value, dict):
+        for inner, item in value.items():
+            _require_modest(item, inner)
+    elif isinstance(value, int) and abs(value) > _MOST_FIGURE:
+        raise Refusal(f"{key} is far beyond what a character can have. Mend the file and try again.")
+
+
 def _section(document: Mapping[str, Any], name: str, keys: Collection[str]) -> dict[str, Any]:
     if not isinstance(section := document.get(name) or {}, dict):
         raise Refusal(f"“{name}” must hold keys and values. `/character export` shows the form.")
@@ -66,8 +77,10 @@ def _section(document: Mapping[str, Any], name: str, keys: Collection[str]) -> d
     return {own_key(key, keys, f"key in {name}"): value for key, value in section.items()}
 
 
-def _read(table: Table, owner: int, document: Mapping[str, Any]) -> tuple[Character[Any], bool]:
-    """The character in a document, and whether the document gave it any state."""
+def _read(table: Table, owner: int, document: Mapping[str, Any]) -> tuple[Character[Any], list[str]]:
+    """The character in a document, and which fields of its state the document gave."""
+    if not isinstance(document, Mapping):
+        raise Refusal("A character file holds keys and values. `/character export` shows the form.")
     document = {own_key(key, _KEYS, "key in a character file"): value for key, value in document.items()}
     if document.get("format", FORMAT) != FORMAT:
         raise Refusal(f"That file's format is not {FORMAT}, so it may come from a newer Orison.")
@@ -76,21 +89,28 @@ def _read(table: Table, owner: int, document: Mapping[str, Any]) -> tuple[Charac
         raise Refusal("A character file needs a name and a faith, as text. `/character export` shows the form.")
     path = f"{one_of(chapter, TRADITIONS, 'tradition')}.faiths.{faith}" if chapter else ""
     tradition, key = characters.find_faith(table.rules, path if path in characters.faiths(table.rules) else faith)
+    if path and not path.startswith(tradition.key):
+        raise Refusal(f"That faith belongs to {tradition.title} here. Change the file's faith or its tradition.")
     fields = _dump(tradition, tradition.novice(table.rules, key))
     stats, given = _section(document, "stats", tradition.stats), _section(document, "state", [*fields, *_CONDUCT])
     held = {part: given.pop(part) for part in _CONDUCT if part in given}
     try:
         state = _adapter(tradition).validate_python(_portable(fields | given | stats, tradition.local), extra="forbid")
-        ladder = (
-            TypeAdapter(Conduct).validate_python(held | {"faithless": held.get("standing") == "faithless"})
-            if held
-            else None
-        )
+        ladder = _read_conduct(table, held) if held else None
     except ValidationError as error:
         first = error.errors()[0]
         raise Refusal(f"{'.'.join(map(str, first['loc']))}: {first['msg']}. Mend the file and try again.") from None
-    portrait = document.get("portrait", "")
-    return Character(0, owner, name, tradition.key, key, state, ladder, portrait), bool(given or held)
+    _require_modest(_dump(tradition, state))
+    if not isinstance(portrait := document.get("portrait") or "", str):
+        raise Refusal("That file's portrait can't be read. Take it out, and add one with `/character edit`.")
+    return Character(0, owner, name, tradition.key, key, state, ladder, portrait), list(given)
+
+
+def _read_conduct(table: Table, held: Mapping[str, Any]) -> Conduct:
+    ladder = table.rules.settings(conduct.Ladder)
+    standing = one_of(str(held.get("standing", "faithful")), get_args(conduct.Standing), "standing")
+    usual = {"difficulty": ladder.max_difficulty if standing == "apostate" else ladder.start_difficulty}
+    return TypeAdapter(Conduct).validate_python(usual | dict(held) | {"faithless": standing == "faithless"})
 
 
 def check_bounds(follower: AnyFollower) -> None:
@@ -100,15 +120,18 @@ def check_bounds(follower: AnyFollower) -> None:
 
 
 def land(table: Table, owner: int, document: Mapping[str, Any]) -> AnyFollower:
-    character, has_state = _read(table, owner, document)
+    character, given = _read(table, owner, document)
     follower = characters.admit(table, character)
     if reason := follower.dormant:
         raise Refusal(reason)
+    follower.check_arrival()
     check_bounds(follower)
-    if has_state:
-        follower.character = replace(follower.character, acted=_has_a_past(table, follower))
-    else:
-        follower.renew()
+    # Whatever the document leaves out is as a new character would have it.
+    stated = {field: getattr(follower.state, field) for field in given}
+    follower.renew()
+    follower.state = replace(follower.state, **stated)
+    held = follower.character.conduct if follower.communes else None
+    follower.character = replace(follower.character, conduct=held, acted=_has_a_past(table, follower))
     stats = [f"{figure.label} {figure.show()}" for figure in follower.figures() if not figure.pool]
     table.tell(
         f"{follower.name} joins the game, following {listing(follower.faiths.names(follower.worships()))}.",
@@ -124,11 +147,9 @@ def _has_a_past(table: Table, follower: AnyFollower) -> bool:
     novice = type(follower)(table.fork(), replace(follower.character, conduct=None))
     novice.renew()
     earned = any(figure.needs_gm and figure.value for figure in follower.figures()) or len(follower.worships()) > 1
-    moved = [
-        figure for figure in follower.all_figures() if figure.standing and figure.key != "difficulty" and figure.value
-    ]
+    marked = any(figure.standing and figure.value for figure in follower.figures())
     same = (novice.pools(), novice.standing()) == (follower.pools(), follower.standing())
-    return earned or bool(moved) or not same or not set(follower.repertoire()) <= set(novice.repertoire())
+    return earned or marked or not same or not set(follower.repertoire()) <= set(novice.repertoire())
 
 
 def arrive(table: Table, document: Mapping[str, Any]) -> AnyFollower | None:

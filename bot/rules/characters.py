@@ -8,7 +8,7 @@ from bot.rules import changes, conduct, petitions
 from bot.rules.casting import require_devout
 from bot.rules.follower import AnyFollower, Figure, Tradition
 from bot.rules.limits import Limit
-from bot.rules.names import clip, fold, listing, one_of, pick, proper, tidy
+from bot.rules.names import fold, listing, one_of, pick, proper, quoted, tidy
 from bot.rules.records import Character
 from bot.rules.refusal import Refusal
 from bot.rules.rulebook import Rulebook
@@ -71,14 +71,14 @@ def read_value(figure: Figure, typed: str) -> int:
     typed = tidy(typed).replace("−", "-").removesuffix("%").replace(" ", "")
     if figure.names and not typed.isdecimal():
         typed = {"true": "yes", "false": "no"}.get(typed.lower(), typed)
-        return figure.names.index(one_of(typed, figure.names, figure.label.lower()))
+        return figure.names.index(one_of(typed, figure.names, figure.key.partition(".")[0]))
     try:
         value = int(typed[:20])
     except ValueError:
         value = None
     if value is None or not figure.low <= value <= figure.high:
         bounds = listing(figure.names, "or") if figure.names else f"a whole number from {figure.low} to {figure.high}"
-        raise Refusal(f"{figure.label} can't be “{clip(typed, 20)}”. It is {bounds}.")
+        raise Refusal(f"{figure.label} can't be {quoted(typed, 20)}. It is {bounds}.")
     return value
 
 
@@ -123,10 +123,16 @@ def set_stats(follower: AnyFollower, typed: Mapping[str, str], cult: str | None 
 
 
 def apply_stats(follower: AnyFollower, stats: Mapping[str, int]) -> None:
-    before = changes.summary(follower)
-    for key, value in stats.items():
-        follower.state = follower.with_figure(follower.figure(key).key, value)
-    follower.state = follower.reconciled()
+    if reason := follower.dormant:
+        raise Refusal(reason)
+    before, order = changes.summary(follower), [figure.key for figure in follower.figures()]
+    # In the sheet's order, since a later stat may depend on an earlier one, as rank does on Devotion.
+    for key in sorted(stats, key=lambda key: order.index(key) if key in order else len(order)):
+        figure, value = follower.figure(key), stats[key]
+        if figure.key != key or figure.pool or not figure.low <= value <= figure.high:
+            raise Refusal(f"{follower.name} has changed faith since, so the request can only be denied.")
+        follower.state = follower.with_figure(key, value)
+        follower.state = follower.reconciled()
     if not follower.character.acted:
         follower.renew()
     follower.table.tell(*changes.between(before, changes.summary(follower)))
@@ -180,7 +186,7 @@ def convert(follower: AnyFollower, faith: str) -> None:
         table.tell(
             f"A novice, with {listing(novice.miracles.names(novice.repertoire()), most=6) or 'no miracles yet'}."
         )
-        table.tell("The effects of the old faith end." if old.effects else "")
+        table.tell("Any effects of the old faith end." if old.acted else "")
 
 
 def edit(follower: AnyFollower, name: str | None, portrait: str | None) -> None:

@@ -86,10 +86,9 @@ def _edge(typed: str | None) -> str:
 def chance(table: Table, dr: int, edge: str | None = None) -> Fraction:
     """Exact, from the cards that nobody at the table has seen drawn."""
     house, edge = table.rules.settings(Communion), _edge(edge)
-    cards = deck.of(table).unseen
-    if house.reshuffle == "every_commune" or len(cards) < (3 if edge else 2):
-        cards = deck.FULL
-    return _chance(cards, house.ace, dr, edge)
+    held = deck.of(table)
+    shuffled_first = house.reshuffle == "every_commune" or len(held.pile) < (3 if edge else 2)
+    return _chance(deck.FULL if shuffled_first else held.unseen, house.ace, dr, edge)
 
 
 @lru_cache(maxsize=1024)
@@ -131,6 +130,9 @@ def draw(table: Table, count: int, end: str, *, secret: bool) -> None:
     house = table.rules.settings(Communion)
     if not (table.gm or house.players_draw):
         raise Refusal("Only the GM draws outside a commune. `/deck status` shows what is left.")
+    if not 1 <= count <= len(deck.FULL):
+        raise Refusal(f"Draw from 1 to {len(deck.FULL)} cards.")
+    end = one_of(end, ("top", "bottom"), "end of the deck")
     title = f"{plural(count, 'card')} from the {end} of the Fate Deck"
     with table.reporting(Report(title, secret=secret, player=table.user)) as report:
         top = count if end == "top" else 0

@@ -7,7 +7,7 @@ from bot.rules import effects
 from bot.rules.durations import span
 from bot.rules.limits import Limit
 from bot.rules.names import tidy
-from bot.rules.records import Conduct, Patch
+from bot.rules.records import Conduct, Effect, Patch
 from bot.rules.refusal import Refusal
 from bot.rules.schema import TraditionSettings, number
 
@@ -66,9 +66,13 @@ def lapsed(follower: "AnyFollower") -> str:
     return ""
 
 
+def _is_zeal(effect: Effect) -> bool:
+    return effect.source == _ZEAL and not effect.miracle
+
+
 def difficulty(follower: "AnyFollower") -> int:
     true = of(follower).difficulty
-    if any(effect.source == _ZEAL and not effect.miracle for effect in follower.character.effects):
+    if any(map(_is_zeal, follower.character.effects)) and not lapsed(follower):
         return min(true, follower.rules.settings(Ladder).zeal_difficulty)
     return true
 
@@ -119,7 +123,7 @@ def inspire(follower: "AnyFollower", duration: str) -> None:
         raise Refusal("Zeal needs a duration, such as “combat”, “scene” or “3 rounds”.")
     text = f"Difficulty counts as {follower.rules.settings(Ladder).zeal_difficulty}."
     follower.table.tell(text)
-    effects.remove(follower, lambda effect: effect.source == _ZEAL and not effect.miracle)
+    effects.remove(follower, _is_zeal)
     effects.begin(follower, "Zeal", lasting, text=text, source=_ZEAL)
 
 
@@ -151,7 +155,7 @@ def abandon(follower: "AnyFollower") -> None:
 
 
 def vindicate(follower: "AnyFollower") -> None:
-    _require(follower, "heretic", otherwise=f"{follower.name} is not a Heretic.")
+    _require(follower, "heretic", otherwise=f"{follower.name} is not a Heretic, so there is no heresy to vindicate.")
     table, conduct, faith = follower.table, of(follower), follower.faith
     doctrine = list(dict.fromkeys([*faith.doctrine, conduct.heresy]))
     Limit.LIST.check(len(doctrine))

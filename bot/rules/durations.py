@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from bot.rules.dice import check_text, work_in
-from bot.rules.names import clip, fold, plural
+from bot.rules.names import fold, plural, quoted
 from bot.rules.records import Until
 from bot.rules.refusal import Refusal
 
@@ -44,6 +44,11 @@ class Span(NamedTuple):
         return -(-self.length * _MINUTES[self.unit] // _MINUTES["shift"])
 
     @property
+    def steps(self) -> int:
+        """How many rounds or shifts it lasts, if it is counted in either."""
+        return self.shifts if self.until == "time" else self.length
+
+    @property
     def extended(self) -> bool:
         return self.until == "dismissed" or self.length * _MINUTES.get(self.unit, 0) >= _MINUTES["hour"]
 
@@ -63,7 +68,7 @@ def _parse(text: str) -> tuple[Until, str, str]:
 
 def _unreadable(text: str) -> Refusal:
     return Refusal(
-        f"“{clip(text, 40)}” is not a duration. Write one like “3 rounds”, “2 hours”, “1 day”, “combat”, “scene”, "
+        f"{quoted(text)} is not a duration. Write one like “3 rounds”, “2 hours”, “1 day”, “combat”, “scene”, "
         "“until used”, “until dismissed” or “instant”."
     )
 

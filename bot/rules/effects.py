@@ -43,7 +43,7 @@ def sustain(follower: "AnyFollower", call: Call, text: str, lasting: Span, **mor
 
 def begin(follower: "AnyFollower", name: str, lasting: Span, **more: Any) -> None:
     table = follower.table
-    ends = table.clock.shift + lasting.shifts if lasting.until == "time" else lasting.length
+    ends = lasting.steps + (table.clock.shift if lasting.until == "time" else 0)
     effect = Effect(table.number, name, lasting.until, follower.scene.channel, ends=ends, **more)
     follower.character = replace(follower.character, effects=(*follower.character.effects, effect))
     if lasting.until == "combat" and not follower.scene.round:
@@ -52,6 +52,16 @@ def begin(follower: "AnyFollower", name: str, lasting: Span, **more: Any) -> Non
         table.tell(f"Lasts {lasting}.")
     if lasting.until in ("used", "dismissed"):
         table.offer("end", "Mark as used" if lasting.until == "used" else "Dismiss", follower.number, effect.number)
+
+
+def revise(follower: "AnyFollower", number: int, text: str, *, longer: int) -> None:
+    """Change what an effect says and how long it runs. The time that it has already run stays spent."""
+    kept = list(follower.character.effects)
+    for place, effect in enumerate(kept):
+        if effect.number == number:
+            kept[place] = replace(effect, text=text, ends=effect.ends and max(1, effect.ends + longer))
+            follower.table.tell(f"{describe(kept[place])}.")
+    follower.character = replace(follower.character, effects=tuple(kept))
 
 
 def require_room(follower: "AnyFollower", miracle: str) -> None:

@@ -144,6 +144,11 @@ class Follower(ABC, Generic[S, H, F, M]):
         return ""
 
     @property
+    def bereft(self) -> bool:
+        """Whether the faith has gone, from the rules or from the character, and its miracles with it."""
+        return not self.worships() or conduct.standing(self) == "faithless"
+
+    @property
     def communes(self) -> bool:
         return isinstance(self.house, commune.Blend) and self.house.commune
 
@@ -216,6 +221,9 @@ class Follower(ABC, Generic[S, H, F, M]):
         """Refuse before any die or card is touched, or cast."""
 
     # What a tradition takes up if it has such a rule.
+
+    def check_arrival(self) -> None:
+        """Refuse an imported state that no character could have reached."""
 
     def notes(self) -> list[str]:
         """Further lines for the sheet."""

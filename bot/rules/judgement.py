@@ -88,7 +88,7 @@ def _outcome(follower: AnyFollower, reward: Reward, *, pleased: bool) -> str:
     elif outcome == USUAL and reward.amount is not None:
         outcome = counted[0]
     if reward.amount is not None and outcome not in (*counted, "zeal"):
-        raise Refusal(f"Only {listing(counted, 'or')} takes an amount. Leave it out.")
+        raise Refusal(f"The outcome “{outcome}” takes no amount. Leave that out, or pick {listing(counted, 'or')}.")
     if bool(reward.miracle) != (outcome == "miracle"):
         raise Refusal("To teach a miracle, name it in miracle and choose no other outcome.")
     if reward.amount is not None and reward.amount < 1:

@@ -47,7 +47,8 @@ def topics(rules: Rulebook) -> Mapping[str, Topic]:
                 yield from ((catalog.path(key), catalog.name(key), f"{model.chapter} {model.noun}") for key in catalog)
         for tradition in played:
             if not tradition.Domain:
-                for name in {name for faith in rules.catalog(tradition.Faith).values() for name in faith.themes(rules)}:
+                faiths = rules.catalog(tradition.Faith).values()
+                for name in sorted({name for faith in faiths for name in faith.themes(rules)}):
                     yield f"theme.{tradition.key}.{name}", name, f"{tradition.key} domain"
         yield from ((path, path, "house setting") for path in settings())
 
@@ -58,9 +59,8 @@ def find(rules: Rulebook, typed: str, sections: tuple[str, ...] = ()) -> list[st
     """The paths of everything with the name that was meant, since traditions may share one."""
     known = topics(rules)
     if sections:
-        known = rules.remember(
-            sections, lambda: {p: t for p, t in topics(rules).items() if p.split(".")[1] in sections}
-        )
+        parts = tuple(f"{part}." for part, model in SECTIONS.items() if model.section in sections)
+        known = rules.remember(sections, lambda: {p: t for p, t in topics(rules).items() if p.startswith(parts)})
     if typed in known:
         return [typed]
     wanted = fold(typed)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from string import digits
 from typing import TypeVar
 
 from rapidfuzz import process, utils
@@ -64,7 +65,17 @@ def plural(count: int, one: str, many: str = "") -> str:
 
 
 def clip(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+    if len(text) <= most:
+        return text
+    head = text[: most - 1]
+    # A number is never cut in two, or 156 would be shown as 15.
+    whole = head.rstrip(digits) if text[most - 1] in digits else head
+    return (whole or head).rstrip() + "…"
+
+
+def quoted(typed: str, most: int = 60) -> str:
+    """What somebody typed, fit to be shown back to them."""
+    return f"“{clip(tidy(typed), most)}”"
 
 
 def pick(typed: str, names: Mapping[K, str], what: str) -> K:
@@ -76,7 +87,7 @@ def pick(typed: str, names: Mapping[K, str], what: str) -> K:
             return found[0]
         if found:
             choices = listing((names[key] for key in found), "or", 6)
-            raise Refusal(f"“{clip(tidy(typed), 60)}” could be {choices}. Pick one from the suggestions.")
+            raise Refusal(f"{quoted(typed)} could be {choices}. Pick one from the suggestions.")
     raise unknown(typed, names.values(), what)
 
 
@@ -95,4 +106,4 @@ def unknown(typed: str, names: Iterable[str], what: str) -> Refusal:
         advice = f"Did you mean {listing(near, 'or')}?"
     else:
         advice = f"Choose from {listing(names, 'or')}." if names else "There are none yet."
-    return Refusal(f"There is no {what} called “{clip(tidy(typed), 60)}”. {advice}")
+    return Refusal(f"There is no {what} called {quoted(typed)}. {advice}")

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 def _require_room(table: Table, user: int) -> None:
     if sum(request.user == user for request in table.all(Request)) >= Limit.OWN_REQUESTS.most:
-        raise Refusal(f"The limit is {Limit.OWN_REQUESTS.most} {Limit.OWN_REQUESTS.of}. See `/deed withdraw`.")
+        raise Refusal(
+            f"The limit is {Limit.OWN_REQUESTS.most} {Limit.OWN_REQUESTS.of}. Wait for the GM, or use `/deed withdraw`."
+        )
 
 
 def file(
@@ -37,7 +39,8 @@ def ask_to_worship(follower: "AnyFollower", act: Act, say: str) -> None:
     # The ground is settled now, as the scene may have changed by the time the GM looks.
     ground = follower.ground(act.ground)
     act = replace(act, ground="ordinary" if ground == "foreign" else ground)
-    file(follower.table, "act", follower, say, {key: value for key, value in asdict(act).items() if value is not None})
+    declared = {key: value for key, value in asdict(act).items() if value is not None}
+    file(follower.table, "act", follower, say, declared | {"tradition": follower.key})
 
 
 def require_question(follower: "AnyFollower", question: str) -> None:

@@ -13,6 +13,7 @@ from bot.rules.table import Table
 from bot.rules.traditions import follow
 
 NIGHT = 8
+_DAY = 24
 
 
 def _recover(follower: AnyFollower, hours: int, *, asleep: bool) -> str:
@@ -27,10 +28,12 @@ def rest(follower: AnyFollower, hours: int = NIGHT) -> None:
     day, needed = table.clock.day, follower.rules.table.sleep_hours
     so_far = character.rest_hours if character.rest_day == day else 0
     asleep = so_far + hours >= needed
+    if not 1 <= hours <= _DAY:
+        raise Refusal(f"A rest is from 1 to {_DAY} hours. Leave hours out to sleep for {NIGHT}.")
     if follower.scene.round:
         raise Refusal("There is no rest in combat. Wait until the GM ends it.")
     if so_far >= needed:
-        raise Refusal(f"{follower.name} has already slept on day {day}. The GM moves the clock to the next.")
+        raise Refusal(f"{follower.name} has already slept on day {day}. Wait for the GM to move the clock.")
     if asleep and (reason := follower.sleepless()):
         raise Refusal(f"{follower.name} is {reason} tonight, and can't sleep until day {day + 1}.")
     with follower.reporting(f"{follower.name} {'sleeps' if asleep else 'rests'} for {plural(hours, 'hour')}"):

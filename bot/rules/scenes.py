@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from bot.rules import characters, effects, workings
 from bot.rules.follower import AnyFollower
-from bot.rules.names import listing
+from bot.rules.names import listing, one_of
 from bot.rules.records import SHIFTS, Clock, Effect, Ground, Scene
 from bot.rules.refusal import Refusal
 from bot.rules.report import Report
 from bot.rules.table import Table
 from bot.rules.traditions import follow
+
+_MOST_ROUNDS, _MOST_DAYS = 100, 10_000
 
 
 def fighters(table: Table, channel: int) -> list[AnyFollower]:
@@ -54,6 +56,8 @@ def next_round(table: Table, count: int = 1, *, after_beat: int | None = None) -
     scene = _fight(table)
     if after_beat not in (None, scene.beat):
         raise Refusal(f"The combat has moved on to round {scene.round} since then. Use the newest button.")
+    if not 1 <= count <= _MOST_ROUNDS:
+        raise Refusal(f"Go on by 1 to {_MOST_ROUNDS} rounds at a time.")
     with table.reporting(Report(f"Round {scene.round + count}")):
         for _ in range(count):
             scene = replace(scene, round=scene.round + 1, round_began=table.now, beat=scene.beat + 1)
@@ -158,8 +162,10 @@ def move_clock(table: Table, shifts: int) -> None:
 def pass_time(table: Table, *, shifts: int | None = None, days: int | None = None, until: str | None = None) -> None:
     """One shift, unless told more. `until` then goes on to the next shift of that name."""
     now, ahead = table.clock.shift, (shifts or 0) + (days or 0) * len(SHIFTS)
+    if min(shifts or 0, days or 0) < 0 or ahead > _MOST_DAYS * len(SHIFTS):
+        raise Refusal(f"The clock only goes forward, by up to {_MOST_DAYS:,} days. `/undo` takes a move back.")
     if until:
-        ahead += (SHIFTS.index(until) - now - ahead) % len(SHIFTS)
+        ahead += (SHIFTS.index(one_of(until, SHIFTS, "shift")) - now - ahead) % len(SHIFTS)
     ahead = ahead or (len(SHIFTS) if until else 1)
     with table.reporting(Report(str(Clock(now + ahead)))):
         move_clock(table, ahead)
@@ -169,7 +175,7 @@ def allow(follower: AnyFollower, *, leave: bool) -> None:
     """Let a character ask again for what went unanswered, or else leave their combat."""
     character = follower.character
     if leave and not character.combat:
-        raise Refusal(f"{follower.name} is not in a combat.")
+        raise Refusal(f"{follower.name} is not in a combat. `/scene status` shows who is.")
     if not leave and not character.silences:
         raise Refusal(f"{follower.name} has no unanswered miracle. To let them out of a combat, set to: leave combat.")
     with follower.reporting(f"{follower.name} {'leaves the combat' if leave else 'may ask again'}") as report:

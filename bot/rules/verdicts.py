@@ -82,6 +82,15 @@ def _foresee(table: Table, request: Request) -> list[str]:
     return ["If approved:", *(report.lines[-1:] if trial.rolled else report.lines)]
 
 
+def obstacle(table: Table, request: Request) -> str:
+    """Why a request can't be approved as things stand, if that is so."""
+    try:
+        _foresee(table, request)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
 def card(table: Table, request: Request, *, fresh: bool = False) -> Report:
     """A `fresh` request that could never be approved is refused; an old one says what now stands in its way."""
     try:

@@ -48,7 +48,8 @@ def carry_on(follower: "AnyFollower", *, to_the_end: bool = False) -> None:
 def stop(follower: "AnyFollower", number: int | None = None, *, interrupted: bool = False) -> None:
     working = follower.character.working
     if not working or number not in (None, working.number):
-        raise Refusal("That is already over." if number else f"{follower.name} is not in the middle of anything.")
+        cause = "That is already over" if number else f"{follower.name} is not in the middle of anything"
+        raise Refusal(f"{cause}, so there is nothing to stop.")
     title = f"{follower.name} {'is interrupted while' if interrupted else 'stops'} {working.doing}"
     with follower.reporting(title, secret=working.call.secret) as report:
         report.tone, report.address = "bad", "mention" if interrupted else ""

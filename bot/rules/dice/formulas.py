@@ -9,8 +9,9 @@ from bot.rules.dice.grammar import parse
 from bot.rules.dice.prose import SQUARE_GROUP, find_arithmetic
 from bot.rules.dice.roller import FormulaRoller, Roller, clamp
 from bot.rules.dice.terms import Brackets, Dice, Operation, Stat, Term, has_dice, varies, walk
-from bot.rules.dice.wording import shorten, unknown_name
+from bot.rules.dice.wording import unknown_name
 from bot.rules.limits import Limit
+from bot.rules.names import clip
 
 LONGEST_WORKING = 100
 _NEVER_ROLLED = Random(0)  # a roller needs one, even for terms without dice
@@ -46,7 +47,7 @@ def work_in(text: str, values: Mapping[str, int], rng: Random, *, round_up: bool
         total = clamp(total, -Limit.NUMBER.most, Limit.NUMBER.most)
         pieces += [text[place : formula.start], f"{total:+}" if text[formula.start] == "+" else str(total)]
         if show and formula.rolls:
-            pieces.append(f" ({shorten(working, LONGEST_WORKING)})")
+            pieces.append(f" ({clip(working, LONGEST_WORKING)})")
         place = formula.end
     return "".join(pieces) + text[place:]
 

@@ -5,8 +5,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, cast
 
 from bot.rules.dice.terms import Brackets, Dice, Keep, Negative, Operation, Stat, Term
-from bot.rules.dice.wording import quote, unpaired_bracket
+from bot.rules.dice.wording import unpaired_bracket
 from bot.rules.limits import Limit
+from bot.rules.names import quoted
 from bot.rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -51,9 +52,9 @@ def parse(expression: str) -> Term:
         return cast(Term, _parser().parse(source))
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            raise Refusal(f"{quote(expression)} stops too soon. {EXAMPLE}") from None
+            raise Refusal(f"{quoted(expression)} stops too soon. {EXAMPLE}") from None
         rest = source[error.pos_in_stream :]
-        raise Refusal(f"I can't read {quote(rest)} as dice or arithmetic. {EXAMPLE}") from None
+        raise Refusal(f"I can't read {quoted(rest)} as dice or arithmetic. {EXAMPLE}") from None
 
 
 def _check_brackets(expression: str) -> None:

@@ -7,8 +7,8 @@ from random import Random
 
 from bot.rules.dice.grammar import EXAMPLE, parse
 from bot.rules.dice.roller import Roller
-from bot.rules.dice.wording import shorten
 from bot.rules.limits import Limit
+from bot.rules.names import clip
 from bot.rules.refusal import Refusal
 
 LONGEST_WORKING = 300
@@ -35,7 +35,7 @@ def roll(expression: str, rng: Random, stats: Mapping[str, int]) -> list[Rolled]
     for _ in range(repeats):
         total, working = roller.work_out(term)
         Limit.NUMBER.check(abs(total))
-        results.append(Rolled(total, shorten(working, LONGEST_WORKING)))
+        results.append(Rolled(total, clip(working, LONGEST_WORKING)))
     return results
 
 

@@ -2,24 +2,11 @@
 
 from collections.abc import Callable, Collection
 
-from rapidfuzz import fuzz, process
-
 from bot.rules.dice.terms import Dice
+from bot.rules.names import listing, nearest, quoted
 from bot.rules.refusal import Refusal
 
 FACES_SHOWN = 30
-QUOTED = 40
-
-
-def shorten(text: str, most: int) -> str:
-    if len(text) <= most:
-        return text
-    # Cutting between words means that 156 is never shown as 15.
-    return text[: most - 1].rsplit(" ", 1)[0] + "…"
-
-
-def quote(text: str) -> str:
-    return f"“{shorten(' '.join(text.split()), QUOTED)}”"
 
 
 def notation(dice: Dice, count: str, sides: str) -> str:
@@ -40,10 +27,12 @@ def _listed(rolled: list[int]) -> str:
 
 
 def unknown_name(name: str, names: Collection[str], spell: Callable[[str], str] = str) -> Refusal:
-    nearest = [spell(match) for match, _, _ in process.extract(name, sorted(names), scorer=fuzz.ratio, limit=3)]
-    advice = f"Nearest names: {', '.join(nearest)}." if nearest else "Use only numbers and dice here."
-    return Refusal(f"There is no value called {quote(spell(name))}. {advice}")
+    if near := nearest(name, sorted(names)):
+        advice = f"Nearest names: {', '.join(map(spell, near))}."
+    else:
+        advice = f"Use {listing(map(spell, sorted(names)), 'or')}." if names else "Use only numbers and dice here."
+    return Refusal(f"There is no value called {quoted(spell(name))}. {advice}")
 
 
 def unpaired_bracket(text: str) -> Refusal:
-    return Refusal(f"A bracket in {quote(text)} has no partner. Add the other one, or take it out.")
+    return Refusal(f"A bracket in {quoted(text)} has no partner. Add the other one, or take it out.")

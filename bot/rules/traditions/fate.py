@@ -7,7 +7,7 @@ from random import Random
 
 from bot.rules import commune, effects
 from bot.rules.dice import reads
-from bot.rules.durations import is_instant
+from bot.rules.durations import Span, is_instant
 from bot.rules.follower import Figure, Follower, Menu, Quote
 from bot.rules.names import listing, plural
 from bot.rules.records import Call
@@ -66,6 +66,7 @@ class Roll:
     call: Call
     faces: tuple[int, ...]
     seed: int  # so that picking doesn't roll the text's own dice afresh
+    length: int = 0  # the rounds or shifts that it was first given
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +133,10 @@ class Zealot(Follower[FateState, FateHouse, Order, Prayer]):
         return [key for key in self.state.prayers if key in self.miracles]
 
     def lacks(self, miracle: str) -> str:
-        return f"{self.name} doesn't know {self.miracles.name(miracle)}. Ask the GM with `/character learn`."
+        name = self.miracles.name(miracle)
+        if miracle not in self._taught():
+            return f"{self.faith.name} doesn't teach {name}. `/lookup` lists what it does."
+        return f"{self.name} doesn't know {name}. Ask the GM with `/character learn`."
 
     def quote(self, miracle: str) -> Quote:
         dr = commune.rating(self, 1)
@@ -156,7 +160,8 @@ class Zealot(Follower[FateState, FateHouse, Order, Prayer]):
         if not left:
             raise Refusal(f"{self.name} has no prayer dice left. {self.refill}")
         if not 1 <= dice <= left:
-            raise Refusal(f"{self.name} has {plural(left, 'prayer die', 'prayer dice')} left. Use from 1 to {left}.")
+            choice = f"from 1 to {left}" if left > 1 else "just 1"
+            raise Refusal(f"{self.name} has {plural(left, 'prayer die', 'prayer dice')} left. Use {choice}.")
         if not commune.commune(self, call, dice):
             return
         faces = tuple(self.table.roll(dice, self.house.die_sides))
@@ -166,19 +171,21 @@ class Zealot(Follower[FateState, FateHouse, Order, Prayer]):
 
         prayer = self.miracles[call.miracle]
         if len(set(faces)) == 1 or "choose" not in reads(prayer.text) | reads(prayer.duration):
-            self._answer(call, faces, max(faces))
+            effects.sustain(self, call, *self._answer(call, faces, max(faces)))
             return
-        roll = Roll(self.table.number, call, faces, self.table.rng.getrandbits(32))
+        seed = self.table.rng.getrandbits(32)
+        text, lasting = self._answer(call, faces, max(faces), Random(seed))
+        effects.sustain(self, call, text, lasting)
+        roll = Roll(self.table.number, call, faces, seed, lasting.steps)
         self.state = replace(self.state, open_roll=roll)
-        self._answer(call, faces, max(faces), Random(roll.seed))
         for face in sorted(set(faces) - {max(faces)}, reverse=True):
             self.table.offer("die", f"Choose the {face}", self.number, roll.number, face)
 
-    def _answer(self, call: Call, faces: Sequence[int], chosen: int, rng: Random | None = None) -> None:
+    def _answer(self, call: Call, faces: Sequence[int], chosen: int, rng: Random | None = None) -> tuple[str, Span]:
         total, count = sum(faces), len(faces)
         values = {"sum": total, "dice": count, "high": max(faces), "low": min(faces), "avg": total // count}
         values |= {"choose": chosen, "spirit": self.state.spirit}
-        effects.sustain(self, call, *effects.work(self, call, values, rng))
+        return effects.work(self, call, values, rng)
 
     def pick_die(self, cast: int, face: int) -> None:
         roll = self.state.open_roll
@@ -187,10 +194,11 @@ class Zealot(Follower[FateState, FateHouse, Order, Prayer]):
         title = f"{self.name} chooses the {face} for {self.miracles.name(roll.call.miracle)}"
         with self.reporting(title, secret=roll.call.secret):
             self.state = replace(self.state, open_roll=None)
-            lasting = effects.remove(self, lambda effect: effect.number == cast)
-            if not lasting and not is_instant(self.miracles[roll.call.miracle].duration):
+            active = any(effect.number == cast for effect in self.character.effects)
+            if not active and not is_instant(self.miracles[roll.call.miracle].duration):
                 raise Refusal("That prayer is already over, so there is nothing left to choose.")
-            self._answer(roll.call, roll.faces, face, Random(roll.seed))
+            text, lasting = self._answer(roll.call, roll.faces, face, Random(roll.seed))
+            effects.revise(self, cast, text, longer=lasting.steps - roll.length)
 
     def rest(self, hours: int, *, asleep: bool) -> None:
         if asleep:
@@ -206,9 +214,9 @@ class Zealot(Follower[FateState, FateHouse, Order, Prayer]):
         key = self.miracles.find(typed, self._taught())
         name = self.miracles.name(key)
         if key in self.state.prayers:
-            raise Refusal(f"{self.name} already knows {name}.")
+            raise Refusal(f"{self.name} already knows {name}, and can `/cast` it.")
         if key not in self._taught():
-            raise Refusal(f"{self.faith.name} doesn't teach {name}. `/lookup` lists what it does.")
+            raise Refusal(self.lacks(key))
         self.state = replace(self.state, prayers=(*self.state.prayers, key))
         self.table.tell(f"{self.name} learns {name}.")
 

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from bot.rules import commune, effects, workings
 from bot.rules.follower import Figure, Follower, Quote
-from bot.rules.names import fold, listing, one_of, spoken
+from bot.rules.limits import Limit
+from bot.rules.names import fold, listing, one_of, quoted, slug, spoken
 from bot.rules.records import Call, Working
 from bot.rules.refusal import Refusal
 from bot.rules.report import Pool
@@ -116,7 +117,7 @@ class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
     stats = ("will", "mastery", "favour_bonus", "threshold_bonus")
     rewards = ("favour", "mastery")
     when_stopped = "The miracle is lost, and its favour with it."
-    refill = "Signs still work. Favour comes back with sleep: `/rest`."
+    refill = "Favour comes back with sleep: `/rest`."
 
     @classmethod
     def novice(cls, rules: Rulebook, faith: str) -> MasteryState:
@@ -160,6 +161,8 @@ class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
 
     def figure(self, typed: str, cult: str | None = None) -> Figure:
         """Also takes a bare `mastery` for the god's first domain, and any domain of the game by name."""
+        if fold(typed) in ("will", "favour"):  # which a domain might be called too
+            return super().figure(typed, cult)
         held = [*self._own_domains, *self.state.mastery]
         typical = [domain for _, domains in FRAMES.values() for domain in domains.split()]
         domains = [*held, *self.miracles.groups("domain"), *self.faiths.groups("domains"), *typical]
@@ -179,10 +182,20 @@ class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
     def pools(self) -> list[Pool]:
         return [Pool("Favour", self.state.favour, self._most)]
 
+    def hint(self) -> str:
+        return "" if self.state.favour else f"Signs still work. {self.refill}"
+
+    def check_arrival(self) -> None:
+        Limit.LIST.check(len(self.state.mastery))
+        if odd := [domain for domain in self.state.mastery if not domain or domain != slug(domain)]:
+            raise Refusal(f"{quoted(odd[0])} is not a domain's key. Write one in lower case, such as sun or the-state.")
+
     def notes(self) -> list[str]:
         return [f"Attack bonus {self.state.will:+}, miracle threshold {self._threshold}"]
 
     def repertoire(self) -> Collection[str]:
+        if self.bereft:
+            return ()
         mastery = {domain: level for domain, level in self.state.mastery.items() if level > 0}
 
         def gather() -> dict[str, None]:
@@ -247,7 +260,7 @@ class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
         return f"Attack {rolled + will} ({die}: {rolled}, {will:+})"
 
     def rest(self, hours: int, *, asleep: bool) -> None:
-        if asleep:
+        if asleep and not self.bereft:
             self.renew()
 
     def forsake(self) -> None:

@@ -145,7 +145,9 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         return TenetsState(rules.settings(TenetsHouse).default_will)
 
     def renew(self) -> None:
-        self.state = replace(self.state, favour=min(self.house.start_favour, self._most))
+        self.state = replace(
+            self.state, favour=0 if self.state.disapproval else min(self.house.start_favour, self._most)
+        )
 
     @property
     def _most(self) -> int:
@@ -176,7 +178,9 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
             return super().with_figure(key, value)
         if value:
             return replace(self.state, favour=0, disapproval=True, offended_at=self.table.number)
-        return replace(self.state, disapproval=False, atoned_at=self.table.number)
+        # Lifting nothing must not make the deeds that wait look as if they were done under disapproval.
+        atoned_at = self.table.number if self.state.disapproval else self.state.atoned_at
+        return replace(self.state, disapproval=False, atoned_at=atoned_at)
 
     def pools(self) -> list[Pool]:
         return [Pool("Favour", self.state.favour, self._most)]
@@ -188,9 +192,12 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         return "Only a devotional deed atones: `/deed submit`." if self.state.disapproval else super().hint()
 
     def repertoire(self) -> Collection[str]:
+        if self.bereft:
+            return ()
+        deity = self.faiths[self.character.faith]
         return self.rules.remember(
             (Deity, self.character.faith),
-            lambda: self.cheapest_first(self.miracles.where("tenet", *self.faith.tenets(self.rules))),
+            lambda: self.cheapest_first(self.miracles.where("tenet", *deity.tenets(self.rules))),
         )
 
     def lacks(self, miracle: str) -> str:
@@ -249,7 +256,7 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         for character in self.table.party:
             for effect in character.effects:
                 same = effect.miracle == call.miracle and fold(effect.target) == fold(call.target)
-                if same and self.table.may_see(effect.secret, character.owner):
+                if same and character.tradition == self.key and self.table.may_see(effect.secret, character.owner):
                     raise Refusal(
                         f"{effect.name} is already on {effect.target}, and doesn't stack. Pick another target."
                     )
@@ -286,7 +293,7 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         if self.state.penance_shift == clock.shift:
             raise Refusal(f"{self.name} has already done penance this shift. Wait for the GM to move the clock.")
         if clock.shift == clock.night and self.state.vigil_day == clock.day:
-            raise Refusal(f"{self.name} is keeping vigil tonight, which leaves no time for penance.")
+            raise Refusal(f"{self.name} is keeping vigil tonight, which leaves no time for penance. Try an offering.")
         self.state = replace(self.state, penance_shift=clock.shift)
         self.table.tell("It takes the shift, whose short rest restores no Stamina or arcane fatigue.")
         return self.house.penance_gain
@@ -294,11 +301,13 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
     def _keep_vigil(self, act: Act) -> int:
         clock, character = self.table.clock, self.character
         if self.state.vigil_day == clock.day:
-            raise Refusal(f"{self.name} is already keeping vigil tonight.")
+            raise Refusal(f"{self.name} is already keeping vigil tonight. Try another act.")
         if self.state.penance_shift == clock.night:
             raise Refusal(f"{self.name} is spending tonight in penance. A vigil must wait for tomorrow.")
         if character.rest_day == clock.day and character.rest_hours >= self.rules.table.sleep_hours:
             raise Refusal(f"{self.name} has slept on day {clock.day}. A vigil must wait for tomorrow.")
+        if not self.house.vigil_gain:
+            return 0  # to be refused, which must come before the die
         self.state = replace(self.state, vigil_day=clock.day)
         self.table.tell(
             f"The night's watch deals {self.table.roll(1, self.house.vigil_die)[0]} fatigue damage "
@@ -311,7 +320,7 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         coins, each = act.amount or 0, self.house.offering_coins
         if coins < each:
             raise Refusal(f"An offering needs at least {each:,} coins' worth. Put the coins in amount.")
-        self.table.tell(f"{plural(coins, 'coin')}' worth is given up." if coins > 1 else "One coin is given up.")
+        self.table.tell(f"An offering worth {plural(coins, 'coin')}.")
         return coins // each * self.house.offering_gain
 
     def _flagellate(self, act: Act) -> int:
@@ -326,7 +335,7 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
     def _gain(self, gain: int) -> None:
         kept = min(gain, self._most - self.state.favour)
         self.state = replace(self.state, favour=self.state.favour + kept)
-        lost = f"; {gain - kept:,} more is lost over the limit of {self._most}" if kept < gain else ""
+        lost = f", and {gain - kept:,} is lost: Will {self.state.will} holds only {self._most}" if kept < gain else ""
         self.table.tell(f"Gains {kept} favour{lost}.")
 
     def sleepless(self) -> str:

@@ -122,7 +122,12 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
     def lacks(self, miracle: str) -> str:
         wanted = self.miracles[miracle]
         if wanted.active_points > self.state.control:
-            return f"{wanted.name} needs control {wanted.active_points}, and {self.name} has {self.state.control}."
+            return (
+                f"{wanted.name} needs control {wanted.active_points}, and {self.name} has {self.state.control}. "
+                "Raise it with `/character set`."
+            )
+        if wanted.power in self.house.banned:
+            return f"{wanted.name} is a kind of power that is banned here ({wanted.power}). `/prepare` lists the rest."
         if miracle not in self._fitting():
             return f"{self.faith.name} doesn't grant {wanted.name}. `/prepare` lists what fits the portfolio."
         return f"{wanted.name} is not prepared. Change the repertoire in a ceremony with `/prepare`."
@@ -206,7 +211,7 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
         spare = self.state.pool - self._held - sum(map(self._share, self.repertoire()))
         if not self._share(call.miracle) and (share := miracle.share(self.house)) > spare:
             raise Refusal(
-                f"Another copy of {miracle.name} needs {share} of the pool, and {spare} is spare. "
+                f"Another copy of {miracle.name} needs {share} of the pool, and {max(spare, 0)} is spare. "
                 "End one with `/effects`, or leave room with `/prepare`."
             )
 
@@ -214,13 +219,13 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
         workings.require_free(self)
         scene, turns = self.scene, 1 if act.amount is None else act.amount
         if self.state.grace >= self.state.reserve:
-            raise Refusal(f"{self.name}'s Grace is already full.")
+            raise Refusal(f"{self.name}'s Grace is already full. Spend some with `/cast`.")
         if scene.round and self.state.cast_at == (scene.channel, scene.beat):
             raise Refusal(f"{self.name} has cast this round, and a prayer takes a whole Turn. Begin it next round.")
-        if turns < 1 or (scene.round and turns > 1):
-            raise Refusal(
-                "In combat a prayer is one Turn; outside it, amount is 1 or more Turns. Leave it out for one."
-            )
+        if turns < 1:
+            raise Refusal("A prayer takes at least one Turn. Leave amount out for one.")
+        if scene.round and turns > 1:
+            raise Refusal("In combat a prayer is one Turn. Leave amount out, and pray again next round.")
         if scene.round:
             self.table.tell("Still and at 0 DCV for the whole Turn. Any other action breaks it; damage alone doesn't.")
         working = Working("praying for Grace", turns, Call(ground=act.ground))

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from bot.rules.limits import Limit
 from bot.rules.traditions.theurgy.cults import Rank
 
 
@@ -21,7 +24,7 @@ class Membership:
 class TheurgyState:
     pow: int
     healing_rate: int
-    cults: Mapping[str, Membership]
+    cults: Annotated[Mapping[str, Membership], Field(max_length=Limit.CULTS.most)]
     magic_points: int = 0
 
     def amend(self, cult: str, **changes: Any) -> "TheurgyState":

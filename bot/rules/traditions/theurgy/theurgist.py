@@ -7,7 +7,7 @@ from fractions import Fraction
 from bot.rules import effects, silences, workings
 from bot.rules.follower import Figure, Follower, Menu, Quote
 from bot.rules.limits import Limit
-from bot.rules.names import fold, listing, one_of, plural, spoken
+from bot.rules.names import fold, listing, one_of, plural, quoted, spoken
 from bot.rules.records import Act, Call, Working
 from bot.rules.refusal import Refusal
 from bot.rules.report import Pool
@@ -148,6 +148,22 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
     def hint(self) -> str:
         return "" if any(member.pool for member in self.state.cults.values()) else self.refill
 
+    def check_arrival(self) -> None:
+        cults = self.state.cults
+        if gone := [cult for cult in cults if cult not in self.faiths]:
+            raise Refusal(f"This game has no cult with the key {quoted(gone[0])}. Take it out of the file.")
+        if self.character.faith not in cults:
+            raise Refusal(f"The file's cults must include its faith, {self.character.faith}.")
+        for cult in cults:
+            self._require_unopposed(cult)
+
+    def _require_unopposed(self, cult: str) -> None:
+        if enemies := [enemy for enemy in opposed_to(self.rules, cult) if enemy != cult and enemy in self.worships()]:
+            raise Refusal(
+                f"{self.faiths.name(cult)} is opposed to {listing(self.faiths.names(enemies))}, "
+                f"so {self.name} can't belong to both."
+            )
+
     def notes(self) -> list[str]:
         notes = []
         for cult in self.worships():
@@ -171,7 +187,17 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         return dict.fromkeys(key for cult in self.worships() for key in self._known(cult))
 
     def lacks(self, miracle: str) -> str:
-        return f"{self.name} doesn't know {self.miracles.name(miracle)}. Ask the GM with `/character learn`."
+        name, cults = self.miracles.name(miracle), self.worships()
+        if miracle in self.learnable():
+            return f"{self.name} doesn't know {name}. Ask the GM with `/character learn`."
+        return self._withheld(miracle, cults)
+
+    def _withheld(self, miracle: str, cults: Sequence[str]) -> str:
+        """Why none of these cults will teach a miracle."""
+        name, offers = self.miracles.name(miracle), [offered_by(self.rules, cult) for cult in cults]
+        if tiers := [offered[miracle] for offered in offers if miracle in offered]:
+            return f"{name} needs the rank of {min(tiers, key=RANKS.index).title()}. Seek promotion first."
+        return f"{name} is not offered by {listing(self.faiths.names(cults), 'or')}. `/lookup` says who offers it."
 
     def edges(self) -> Sequence[str]:
         return percentile.GRADES
@@ -225,7 +251,7 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         """Asked when an exhortation begins and again when it ends, since much can change in three rounds."""
         cult, name = call.cult or "", self.miracles.name(call.miracle)
         if cult not in self._granting(call.miracle):
-            return f"{self.name} doesn't have {name} from that cult."
+            return f"{self.name} doesn't have {name} from that cult. `/character sheet` shows what each has taught."
         member = self.state.cults[cult]
         if member.rank == "lay member":
             return f"A Lay Member can't exhort. {self.name} must first become an Initiate: `/character set` rank."
@@ -296,8 +322,12 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         kept = pool if self.house.donations == "add" else 0
         if offered > before.magic_points:
             raise Refusal(f"{self.name} has {plural(before.magic_points, 'Magic Point')}. They come back with `/rest`.")
+        if before.cults[cult].rank == "lay member":
+            raise Refusal(
+                f"A Lay Member has no pool. {self.name} must first become an Initiate: `/character set` rank."
+            )
         if pool >= most:
-            raise Refusal(f"The pool already holds all it can ({most}).")
+            raise Refusal(f"The pool already holds all it can ({most}). Spend some, or end an extended miracle.")
         if (raised := min(most, kept + offered + sacrifice)) <= pool:
             raise Refusal(
                 f"The pool holds {pool}, so a donation must be worth {pool - kept + 1} or more, and {most - kept} "
@@ -329,18 +359,12 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
     def learn(self, typed: str, cult: str | None) -> None:
         key = self.miracles.find(typed, self.learnable())
         name, cults = self.miracles.name(key), [self.which_faith(cult)] if cult else self.worships()
-        offering = [cult for cult in cults if key in offered_by(self.rules, cult)]
-        if not offering:
+        knowing = [cult for cult in cults if cult in self._granting(key)]
+        if not (teaching := [cult for cult in cults if cult not in knowing and key in self._within_rank(cult)]):
             raise Refusal(
-                f"{name} is not offered by {listing(self.faiths.names(cults), 'or')}. `/lookup` says who does."
+                f"{self.name} already knows {name}, and can `/cast` it." if knowing else self._withheld(key, cults)
             )
-        if not (new := [cult for cult in offering if key not in self.state.cults[cult].miracles]):
-            raise Refusal(f"{self.name} already knows {name}.")
-        cult = self._cult(None, new)
-        if key not in self._within_rank(cult):
-            raise Refusal(
-                f"{name} needs the rank of {offered_by(self.rules, cult)[key].title()}. Seek promotion first."
-            )
+        cult = self._cult(None, teaching)
         self.state = self.state.amend(cult, miracles=(*self.state.cults[cult].miracles, key))
         self.table.tell(f"{self.name} learns {self._of(cult, name)}, for its price in Experience Rolls.")
 
@@ -348,9 +372,8 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         key = self.faiths.find(cult.removeprefix(self.faiths.path("")))
         name = self.faiths.name(key)
         if key in self.state.cults:
-            raise Refusal(f"{self.name} already belongs to {name}.")
-        if enemies := [enemy for enemy in opposed_to(self.rules, key) if enemy in self.worships()]:
-            raise Refusal(f"{name} is opposed to {listing(self.faiths.names(enemies))}, so {self.name} can't join it.")
+            raise Refusal(f"{self.name} already belongs to {name}. `/character learn` asks for its miracles.")
+        self._require_unopposed(key)
         Limit.CULTS.check(len(self.state.cults) + 1)
         self.state = replace(self.state, cults={**self.state.cults, key: self._initiate(self.house)})
         self.table.tell(f"An Initiate of {name}, with an empty pool. Ask for its miracles with `/character learn`.")
