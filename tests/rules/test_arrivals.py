@@ -1,0 +1,129 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.rules import arrivals, characters, conduct
+from bot.rules.refusal import Refusal
+from tests.rules.sitting import GM, Seat, Sitting, check_character, refused
+
+FAITHS = ["Lantern", "Dawn", "Helion", "Oak", "Sol"]
+MEMBER = {"rank": "initiate", "devotion": 60, "exhort": 60}
+
+
+def exported(seat):
+    return json.loads(json.dumps(arrivals.export(seat.now)))
+
+
+def arrive(document, user=5):
+    game = Sitting()
+    return Seat(game, game.move(arrivals.arrive, document, user=user).number, user)
+
+
+def test_an_export_uses_the_keys_of_the_rules():
+    assert exported(Sitting().seat("Lantern")) == {
+        "format": 1,
+        "name": "Ana",
+        "tradition": "fate",
+        "faith": "lantern",
+        "stats": {"spirit": 2, "prayer_dice": 2},
+        "state": {"dice_left": 2, "prayers": ["ember", "ward"], "difficulty": 14, "standing": "faithful", "heresy": ""},
+        "effects": [],
+    }
+
+
+@pytest.mark.parametrize("faith", FAITHS)
+def test_a_new_character_arrives_at_once_just_as_it_left(faith):
+    document = exported(Sitting().seat(faith))
+    assert exported(arrive(document)) == document
+
+
+def heretic(ana):
+    ana.adjust(difficulty=26)
+    ana.do(conduct.turn_heretic, "Ash is holy")
+
+
+@pytest.mark.parametrize(
+    ("faith", "live"),
+    [
+        ("Lantern", heretic),
+        ("Lantern", lambda ana: ana.please(miracle="Omen")),
+        ("Dawn", lambda ana: ana.please()),
+        ("Dawn", lambda ana: ana.offend()),
+        ("Helion", lambda ana: ana.adjust(night=2)),
+        ("Oak", lambda ana: ana.do(characters.join, "River")),
+        ("Sol", lambda ana: ana.cast("Flare")),
+    ],
+)
+def test_a_character_with_a_past_waits_for_the_gm_and_then_arrives_whole(faith, live):
+    live(ana := Sitting().seat(faith))
+    waiting = arrive(document := exported(ana))
+    assert waiting.game.table().party == []
+    landed = Seat(waiting.game, waiting.game.decide(waiting).number, 5)
+    assert (exported(landed), landed.now.character.owner, landed.now.character.acted) == (document, 5, True)
+
+
+def test_what_a_document_leaves_out_is_as_a_new_character_has_it():
+    ana = arrive({"Name": "Ana", "faith": "Lantern", "stats": {"prayer dice": 3}, "state": {"heresy": ""}})
+    assert (ana.pools, ana.miracles, ana.difficulty) == (["Prayer dice 3/3"], ["ember", "ward"], 14)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"format": 2}, "newer Orison"),
+        ({"name": 7}, "needs a name and a faith"),
+        ({"stat": {}}, "Did you mean stat"),
+        ({"faith": "Nobody"}, "no faith called"),
+        ({"tradition": "grace"}, "belongs to Theurgy"),
+        ({"portrait": {"a": 1}}, "portrait"),
+        ({"stats": [1]}, "must hold keys and values"),
+        ({"stats": {"pow": "high"}}, "pow: "),
+        ({"stats": {"pow": 51}}, "from 1 to 50"),
+        ({"stats": {"pow": "1000000000000"}}, "pow is far beyond"),
+        ({"state": {"magic_points": -1}}, "from 0 to 13"),
+        ({"state": {"standing": "smug"}}, "no standing called"),
+        ({"state": {"heresy": "two\nlines"}}, "line break"),
+        ({"state": {"cults": {"river": MEMBER}}}, "must include its faith"),
+        ({"state": {"cults": {"oak": MEMBER, "ghost": MEMBER}}}, "no cult with the key “ghost”"),
+        ({"state": {"cults": {"oak": MEMBER, "axe": MEMBER}}}, "Oak is opposed to Axe"),
+        ({"state": {"cults": {"oak": MEMBER | {"luck": 1}}}}, "cults.oak.luck"),
+        ({"faith": "Helion", "stats": {"mastery": {"Sun": 1}}}, "not a domain's key"),
+    ],
+)
+def test_a_malformed_document_is_refused_with_its_cause(changes, words):
+    with refused(words):
+        arrive({"name": "Ana", "faith": "Oak"} | changes, GM)
+
+
+def test_a_document_must_hold_keys():
+    with refused("holds keys and values"):
+        arrive(["Ana"])
+
+
+def places(value):
+    for key, item in value.items():
+        yield value, key
+        if isinstance(item, dict):
+            yield from places(item)
+
+
+WORDS = st.sampled_from(["", "oak", "sun", "ember", "7", "fate", "apostate", "a.b", "\n"])
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 60) | st.integers() | st.floats() | WORDS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=250)
+@given(st.sampled_from(FAITHS), st.integers(0, 99), JUNK)
+def test_a_damaged_document_is_refused_or_gives_a_sound_character(faith, where, junk):
+    document = exported(Sitting().seat(faith))
+    spots = list(places(document))
+    holder, key = spots[where % len(spots)]
+    holder[key] = junk
+    with suppress(Refusal):
+        check_character(arrive(document, GM).now)
