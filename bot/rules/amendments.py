@@ -56,7 +56,7 @@ class Amendment:
     def free_key(self, model: type[Lore], name: str, taken: Collection[str] = ()) -> str:
         catalog = self.before.catalog(model)
         # The second slug makes it a key that a file can state and get back unchanged.
-        stem = slug(slug(proper(name))[: Limit.NAME.most - 5])
+        stem = slug(proper(name))[: Limit.NAME.most - 5].rstrip("-")
         keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
         return next(
             key for key in keys if key not in catalog and key not in taken and catalog.path(key) not in self._written

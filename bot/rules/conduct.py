@@ -9,6 +9,7 @@ from bot.rules.limits import Limit
 from bot.rules.names import tidy
 from bot.rules.records import Conduct, Effect, Patch
 from bot.rules.refusal import Refusal
+from bot.rules.report import Offer
 from bot.rules.schema import TraditionSettings, number
 
 if TYPE_CHECKING:
@@ -93,12 +94,13 @@ def settle(follower: "AnyFollower", to: int) -> None:
     if falls:
         follower.table.judge("Apostate", "bad")
         follower.table.report.address = follower.table.report.address or "mention"
-        offer_paths(follower)
+        follower.table.report.offers += paths(follower)
 
 
-def offer_paths(follower: "AnyFollower") -> None:
-    follower.table.offer("heretic", "Become a Heretic", follower.number)
-    follower.table.offer("abandon", "Abandon the faith", follower.number)
+def paths(follower: "AnyFollower") -> list[Offer]:
+    """What an Apostate must choose between."""
+    whose = (follower.number,)
+    return [Offer("heretic", "Become a Heretic", whose), Offer("abandon", "Abandon the faith", whose)]
 
 
 def move(follower: "AnyFollower", *, pleased: bool) -> None:

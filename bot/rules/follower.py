@@ -61,6 +61,7 @@ class Follower(ABC, Generic[S, H, F, M]):
     key: ClassVar[str]
     title: ClassVar[str]
     role: ClassVar[str]  # what its followers are called
+    pitch: ClassVar[str]  # what it is like, in a line
     primer: ClassVar[tuple[str, ...]]  # how to play it, for /help
     State: type[S]
     House: type[H]

@@ -39,7 +39,7 @@ def proper(name: str) -> str:
 
 def slug(name: str) -> str:
     """The stable key that a name is first filed under."""
-    plain = _SILENT.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    plain = _SILENT.sub("", unicodedata.normalize("NFKD", name).casefold())
     return unicodedata.normalize("NFC", _GAPS.sub("-", plain).strip("-"))
 
 

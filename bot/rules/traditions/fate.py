@@ -80,6 +80,7 @@ class FateState:
 
 class Zealot(Follower[FateState, FateHouse, Order, Prayer]):
     key, title, role = "fate", "Fate", "Zealot"
+    pitch = "pray with dice and cards, and risk apostasy."
     primer = (
         "`/cast` a prayer with one or more dice. Two cards from the Fate Deck must beat the DR.",
         "The DR is your difficulty, and rises with each extra die.",

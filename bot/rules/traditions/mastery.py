@@ -48,7 +48,7 @@ class God(Faith):
         return tuple(map(spoken, self.domains))
 
     def facts(self, rules: Rulebook) -> Iterator[str]:
-        yield f"A {self.frame} frame, caring for {FRAMES[self.frame][0]}."
+        yield f"Its frame is {self.frame}, caring for {FRAMES[self.frame][0]}."
 
 
 class DomainMiracle(Miracle):
@@ -108,6 +108,7 @@ class MasteryState:
 
 class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
     key, title, role = "mastery", "Mastery", "Adept"
+    pitch = "master a domain, and cast with no roll."
     primer = (
         "`/cast` any miracle of a domain that you have mastered, up to that mastery. There is no roll.",
         "Signs are free. Incantations cost favour, which comes back when you `/rest`.",

@@ -127,6 +127,7 @@ class TenetsState:
 
 class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
     key, title, role = "tenets", "Tenets", "Devout"
+    pitch = "earn favour by devotion, and keep your taboos."
     primer = (
         "Earn favour with `/worship`: prayer, penance, a vigil or an offering. You can hold as much as your Will.",
         "`/cast` spends it on any miracle of your deity's tenets.",

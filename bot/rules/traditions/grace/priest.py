@@ -34,6 +34,7 @@ class GraceState:
 
 class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
     key, title, role = "grace", "Grace", "Priest"
+    pitch = "prepare a repertoire, and pray for the Grace to cast it."
     primer = (
         "`/cast` a prepared miracle: it spends Grace, and works if 3d6 is at most your skill less its penalty.",
         "Only `/worship` prayer restores Grace. In combat it takes the whole round.",

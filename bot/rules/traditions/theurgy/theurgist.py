@@ -31,6 +31,7 @@ _OF_A_CULT = ("rank", "devotion", "exhort", "pool")
 
 class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
     key, title, role = "theurgy", "Theurgy", "Theurgist"
+    pitch = "serve cults, and exhort their miracles on d100."
     primer = (
         "`/cast` exhorts a miracle that you know: d100 against Exhort, paid from that cult's pool if it works.",
         "Refill a pool with `/worship` donation, on ground sacred to the cult or at a shrine that you built.",

@@ -1,0 +1,94 @@
+"""The bot: its connection to Discord, its cogs, and an orderly start and stop."""
+
+import logging
+from pathlib import Path
+from random import Random
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.play.referee import Referee
+from bot.play.turn import Actor
+from bot.rules.refusal import Refusal
+from bot.store.store import Store
+from bot.ui.herald import Herald
+from bot.ui.reply import FAILURES, Reply, cause
+from bot.ui.views.games import PERMISSIONS
+from cogs import COGS
+from cogs.switchboard import Switchboard
+from cogs.upkeep import Upkeep
+
+log = logging.getLogger(__name__)
+
+_DRAIN = 8.0  # seconds; Docker allows ten
+
+
+class Orison(commands.AutoShardedBot):
+    def __init__(
+        self,
+        store: Store,
+        *,
+        shard_count: int | None = None,
+        shard_ids: list[int] | None = None,
+        health_file: Path | None = None,
+        rng: Random | None = None,
+    ) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]
+        )
+        self.referee = Referee(store, rng)
+        self.herald = Herald(self, self.referee)
+        self.upkeep = Upkeep(self.herald, self, health_file)
+        self.tree.error(self._on_command_error)
+
+    async def add_cogs(self) -> None:
+        cogs = [cog(self.herald) for cog in COGS]
+        for cog in (*cogs, Switchboard(self.herald, cogs), self.upkeep):
+            await self.add_cog(cog)
+            for menu in cog.menus():
+                self.tree.add_command(menu)
+
+    async def setup_hook(self) -> None:
+        await self.add_cogs()
+        # Commands are global, so of several processes only the first tells Discord of them.
+        if not self.shard_ids or 0 in self.shard_ids:
+            try:
+                log.info("Synced %s commands", len(await self.tree.sync()))
+            except FAILURES as error:
+                log.error("Could not sync the commands, so those of the last run stand: %s", cause(error))
+        self.upkeep.tick.start()
+
+    @property
+    def invitation(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def on_ready(self) -> None:
+        log.info("Ready, in %s servers on shards %s of %s", len(self.guilds), sorted(self.shards), self.shard_count)
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """What goes wrong before a cog is reached, such as a command that has changed since Discord last heard."""
+
+        async def fail(actor: Actor, reply: Reply) -> None:
+            if isinstance(error, app_commands.TransformerError):
+                raise Refusal("I couldn't use one of those options. Pick it from Discord's list and try again.")
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                raise Refusal("That command has just changed. Restart your Discord app and try again.")
+            raise error
+
+        await self.herald.serve(interaction, fail)
+
+    async def close(self) -> None:
+        """discord.py doesn't wait for running commands, so they are drained first."""
+        await self.herald.drain(_DRAIN)
+        self.upkeep.tick.cancel()
+        await super().close()

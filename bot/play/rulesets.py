@@ -1,0 +1,224 @@
+"""House rulesets: named, versioned, and shared by any of a server's games."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+from bot.files import rulesets as ruleset_files
+from bot.play.turn import Turn, move
+from bot.rules import amendments, changes, verdicts
+from bot.rules.amendments import Amendment
+from bot.rules.limits import Limit
+from bot.rules.names import clip, fold, pick, proper
+from bot.rules.records import Patch, Request
+from bot.rules.refusal import Refusal
+from bot.rules.report import Report
+from bot.rules.rulebook import Layer, Rulebook, standard
+from bot.rules.settings import find_setting
+from bot.rules.table import Table, layer_of
+from bot.store import codec, deltas
+from bot.store.directory import Edition, Game, Ruleset
+from bot.store.ledger import Entry, mark
+
+STANDARD = "Standard"
+_MOST_LINES = 250
+
+
+def name_of(turn: Turn, ruleset: int) -> str:
+    found = turn.home.get(Ruleset, ruleset)
+    return found.name if found else STANDARD
+
+
+def version(turn: Turn) -> int:
+    return (turn.book(turn.game.ruleset).get(Edition) or Edition()).version
+
+
+def layer(turn: Turn) -> Layer:
+    house = turn.table.house
+    return {} if house is standard() else house.layer
+
+
+def amendment(turn: Turn) -> Amendment:
+    return Amendment(standard(), layer(turn), turn.table.house)
+
+
+def offered(turn: Turn) -> dict[str, str]:
+    """Every ruleset that a game here could use, with a word about each."""
+    own = {ruleset.name: "this server's" for ruleset in turn.home.all(Ruleset)}
+    taken = set(map(fold, own))
+    ready = {name: one.about for name, one in ruleset_files.ready().items() if fold(name) not in taken}
+    return {**own, STANDARD: "the rules as published", **ready}
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    folded = set(map(fold, taken))
+    names = (f"{clip(wanted, 55)} {n}" if n > 1 else wanted for n in count(1))
+    return next(name for name in names if fold(name) not in folded)
+
+
+def establish(turn: Turn, name: str, patches: Layer, id_: int | None = None) -> int:
+    Limit.RULESETS.check(len(turn.home.shelf(Ruleset)) + 1)
+    turn.home.put(ruleset := Ruleset(id_ or turn.actor.interaction or 0, name))
+    amendments.apply(turn.book(ruleset.id), patches)
+    return ruleset.id
+
+
+def _own(turn: Turn, name: str) -> Ruleset | None:
+    return next((ruleset for ruleset in turn.home.all(Ruleset) if ruleset.name == name), None)
+
+
+def _pick(turn: Turn, typed: str) -> str:
+    return pick(typed, {name: name for name in offered(turn)}, "ruleset")
+
+
+async def resolve(turn: Turn, typed: str, id_: int | None = None) -> int:
+    """A ruleset by name. A ready one becomes the server's own copy, free to change."""
+    name = _pick(turn, typed)
+    if ruleset := _own(turn, name):
+        await turn.open(ruleset.id)
+        return ruleset.id
+    return 0 if name == STANDARD else establish(turn, name, ruleset_files.ready()[name].layer, id_)
+
+
+@move("rules", "admin", bookkeeping=True)
+async def create(turn: Turn, name: str, base: str | None, *, use: bool) -> None:
+    name, base = proper(name), _pick(turn, base or STANDARD)
+    if fold(name) in map(fold, [STANDARD, *(ruleset.name for ruleset in turn.home.all(Ruleset))]):
+        raise Refusal(f"There is already a ruleset called {name}. Choose another name, or `/ruleset use` it.")
+    if source := _own(turn, base):
+        await turn.open(source.id)
+        patches: Layer = layer_of(turn.book(source.id))
+    else:
+        patches = {} if base == STANDARD else ruleset_files.ready()[base].layer
+    ruleset = establish(turn, name, patches)
+    with turn.table.reporting(Report(f"New ruleset: {name}")) as report:
+        turn.table.tell(f"It starts as a copy of {base}.")
+        report.hint = "Change it with `/ruleset set`." if use else "Play by it with `/ruleset use`."
+        if use:
+            turn.home.put(replace(turn.game, ruleset=ruleset))
+            turn.table.tell(f"{turn.game.name} now plays by it.")
+            await tell_consequences(turn)
+
+
+@move("rules", "admin", bookkeeping=True)
+async def use(turn: Turn, name: str) -> None:
+    ruleset = await resolve(turn, name)
+    if ruleset == turn.game.ruleset:
+        raise Refusal(f"{turn.game.name} already plays by {name_of(turn, ruleset)}.")
+    turn.home.put(replace(turn.game, ruleset=ruleset))
+    with turn.table.reporting(Report(f"{turn.game.name} now plays by {name_of(turn, ruleset)}")):
+        await tell_consequences(turn)
+
+
+async def amend(turn: Turn, edits: Layer, title: str = "", remarks: Iterable[str] = ()) -> None:
+    """Write to this game's ruleset. A game on the standard rules gets a house ruleset of its own first."""
+    if not edits:
+        raise Refusal("That is how it already stands, so nothing has changed.")
+    if not (ruleset := turn.game.ruleset):
+        ruleset = establish(turn, free_name("House rules", offered(turn)), {})
+        turn.home.put(replace(turn.game, ruleset=ruleset))
+    amendments.apply(turn.book(ruleset), edits)
+    with turn.table.reporting(Report(f"{name_of(turn, ruleset)}: {title or 'changed'}")):
+        await tell_consequences(turn)
+        turn.table.tell(*list(remarks)[:10])
+
+
+@move("rules", "rules", bookkeeping=True)
+async def set_setting(turn: Turn, key: str, value: str) -> None:
+    draft = amendment(turn)
+    draft.set(find_setting(key), value)
+    await amend(turn, draft.finish().edits, "a setting changes")
+
+
+@move("rules", "rules", bookkeeping=True)
+async def reset(turn: Turn, key: str | None) -> None:
+    """One setting, or with no key, all of them. Faiths and miracles stay."""
+    draft = amendment(turn)
+    for path in [find_setting(key)] if key else [path for path in draft.layer if path.count(".") == 1]:
+        draft.layer.pop(path, None)
+    await amend(turn, draft.finish().edits, "back to standard")
+
+
+async def history(turn: Turn, *, since: int | None = None) -> list[Entry]:
+    subject = mark(None, Ruleset.shelf, turn.game.ruleset)
+    return await turn.store.ledger(turn.server.id).about(subject, since_edition=since)
+
+
+@move("rules", "rules", bookkeeping=True)
+async def revert(turn: Turn, to: int | None) -> None:
+    current = version(turn)
+    if not current:
+        raise Refusal("This game's ruleset has never been changed, so there is nothing to go back to.")
+    to = current - 1 if to is None else to
+    if not 0 <= to < current:
+        raise Refusal(f"This ruleset is at version {current}. Choose from 0 to {current - 1}: see `/ruleset history`.")
+    later = await history(turn, since=to)
+
+    def unwind() -> dict[str, object]:
+        made = [change for entry in reversed(later) for change in entry.changed() if change.book == turn.game.ruleset]
+        run_backwards(turn, made)
+        return amendments.difference(layer(turn), layer_of(turn.book(turn.game.ruleset)))
+
+    await amend(turn, await asyncio.to_thread(unwind), f"back to version {to}")
+
+
+def run_backwards(turn: Turn, made: list[deltas.Change]) -> None:
+    """Put in the turn's books what was there before these changes."""
+    records: dict[tuple[int, str, str], codec.Json] = {}
+    for change in reversed(made):
+        place = change.book, change.shelf, change.key
+        data = records[place] if place in records else codec.dump(turn.book(change.book).stored(place[1:]))
+        try:
+            records[place] = deltas.apply(data, change.reverse())
+        except deltas.Diverged:
+            raise Refusal("That has been changed again since, so it can't be taken back. Set it by hand.") from None
+    for (book, shelf, key), data in records.items():
+        turn.book(book).writes[shelf, key] = data and codec.load(shelf, data)
+
+
+async def tell_consequences(turn: Turn) -> None:
+    """Say how what the turn has written changes the rules, the odds and the characters of every game it reaches."""
+    await turn.open_games(game for game in turn.games if game.id == turn.game.id or _amended(turn, game))
+    turn.table.tell(*await asyncio.to_thread(consequences, turn))
+
+
+def _amended(turn: Turn, game: Game) -> bool:
+    return bool(game.ruleset and game.ruleset in turn.books and turn.books[game.ruleset].writes)
+
+
+def consequences(turn: Turn) -> list[str]:
+    houses: dict[int, Rulebook] = {}
+
+    def after(game: Game) -> Rulebook:
+        if game.ruleset not in houses:
+            changed = _amended(turn, game)
+            houses[game.ruleset] = (
+                standard().under(layer_of(turn.book(game.ruleset))) if changed else turn.house(game.ruleset)
+            )
+        return houses[game.ruleset]
+
+    here = next(game for game in turn.games if game.id == turn.game.id)
+    old, new = turn.table.house, after(here)
+    edits = amendments.difference(layer(turn), {} if new is standard() else new.layer)
+    lines = [*amendments.describe(old, new, edits), *amendments.shifted_odds(old, new)]
+    rules = new.under(turn.table.layer)
+    own_edits = {path: patch for (shelf, path), patch in turn.table.writes.items() if shelf == Patch.shelf}
+    lines += amendments.describe(turn.table.rules, rules, own_edits)
+    lines += _at_table(turn.table_of(turn.game), turn.table.fork(rules=rules), new)
+    for game in turn.games:
+        if game.id != here.id and _amended(turn, game):
+            table = turn.table_of(game)
+            reached = _at_table(table, table.fork(rules=after(game).under(table.layer)), after(game))
+            lines += [f"{game.name} plays by it too{':' if reached else '.'}", *reached]
+    return lines if len(lines) <= _MOST_LINES else [*lines[:_MOST_LINES], f"…and {len(lines) - _MOST_LINES:,} more."]
+
+
+def _at_table(before: Table, after: Table, house: Rulebook) -> list[str]:
+    after.house = house
+    stuck = [
+        f"Request #{request.number} can't be approved under these rules, and waits to be denied."
+        for request in after.all(Request)
+        if verdicts.obstacle(after, request) and not verdicts.obstacle(before, request)
+    ]
+    return [*changes.in_party(before, after), *stuck]

@@ -1,0 +1,155 @@
+"""Taking entries back, by running their changes in reverse. An undo is itself an entry."""
+
+import asyncio
+from collections.abc import Sequence
+
+from bot.play import rulesets
+from bot.play.turn import Turn, move
+from bot.rules import changes, verdicts
+from bot.rules.limits import Limit
+from bot.rules.names import listing
+from bot.rules.records import Character, Patch, Request
+from bot.rules.refusal import Refusal
+from bot.rules.report import Offer, Report
+from bot.store.directory import FIRST_GAME, HOME, Game, Ruleset
+from bot.store.ledger import Entry
+from bot.store.statements import Statement
+
+_RECENT = 1000  # how far back a bare /undo looks
+_CARDS_AGAIN = 3
+
+
+class Entangled(Refusal):
+    """Later entries depend on this one. `offer` takes them all back together."""
+
+    def __init__(self, text: str, offer: Offer, game: int) -> None:
+        super().__init__(text)
+        self.offer, self.game = offer, game
+
+
+def headline(entry: Entry, user: int = 0, *, gm: bool = False) -> str:
+    """With no user, as the whole table may see it."""
+    first = entry.told()[0]
+    if not first.visible_to(user, gm):
+        return "Something secret"
+    return f"{first.title}: {first.verdict}" if first.verdict and not first.request else first.title
+
+
+def _naming(turn: Turn, entries: Sequence[Entry]) -> str:
+    return "\n".join(f"#{entry.number} {headline(entry, turn.actor.user, gm=turn.gm)}" for entry in entries)
+
+
+@move("undo")
+async def undo(turn: Turn, number: int | None, *, through: int = 0) -> None:
+    """`through` is the newest dependent entry that the GM has agreed to take back too."""
+    if number is None:
+        since = turn.table.number - _RECENT
+        latest = await turn.ledger.latest_live(since=since, actor=None if turn.gm else turn.actor.user)
+        if not latest:
+            raise Refusal("There is nothing recent of yours to take back. `/history` shows the entries.")
+        number = latest.number
+    await take_back(turn, number, through=through)
+
+
+async def take_back(turn: Turn, number: int, *, through: int = 0) -> None:
+    if not (target := await turn.ledger.entry(number)):
+        raise Refusal(f"This game has no entry #{number}. `/history` shows the entries.")
+    if target.undone:
+        raise Refusal(f"Entry #{number} has already been taken back.")
+    own = _require_power(turn, target)
+    if target.reverses and number != turn.table.number - 1:
+        raise Refusal("An undo can only be undone while it is the newest entry. Make the move again instead.")
+    dependents = await _dependents(turn, target, own=own)
+    if dependents and through != dependents[-1].number:
+        text = f"Later entries depend on #{number}:\n{_naming(turn, dependents)}"
+        if own:
+            raise Refusal(f"{text}\nAsk the GM, who can take them back together.")
+        offer = Offer("undo", f"Take back all {len(dependents) + 1}", (number, dependents[-1].number))
+        raise Entangled(text, offer, turn.game.id)
+    entries = await turn.ledger.entries([entry.number for entry in dependents]) if dependents else []
+    for entry in entries:
+        _require_power(turn, entry)
+    await _reverse(turn, [target, *entries])
+    turn.power = "gm" if target.power == "player" else target.power
+
+
+def _require_power(turn: Turn, entry: Entry) -> bool:
+    """Whether the caller has only a player's right to their own entry."""
+    if entry.power == "sealed":
+        raise Refusal(f"Entry #{entry.number} can't be taken back. Set things right with `/gm adjust`.")
+    if entry.power != "player" or turn.gm:
+        turn.require("gm" if entry.power == "player" else entry.power)
+        return False
+    if entry.actor != turn.actor.user:
+        raise Refusal(f"Entry #{entry.number} is not yours. Ask the GM to take it back.")
+    if entry.rolled:
+        raise Refusal(f"Dice or cards decided entry #{entry.number}, so only the GM can take it back.")
+    return True
+
+
+async def _dependents(turn: Turn, target: Entry, *, own: bool) -> list[Entry]:
+    """The later entries that read or wrote what this one wrote, or what they in turn wrote."""
+    written, found = set(target.writes.splitlines()), []
+    if not written and not own:
+        return []
+    async for page in turn.ledger.live_after(target.number):
+        for entry in page:
+            if own and entry.actor == target.actor:
+                raise Refusal(f"You can only take back your latest entry, and #{entry.number} is later. Ask the GM.")
+            if own and entry.channel == target.channel and entry.kind != "game":
+                raise Refusal(
+                    f"Somebody has acted in the scene since (#{entry.number}), so ask the GM to take it back."
+                )
+            writes = entry.writes.splitlines()
+            if not written.isdisjoint([*writes, *entry.reads.splitlines()]):
+                written.update(writes)
+                found.append(entry)
+                if len(found) >= Limit.UNDO.most:
+                    raise Refusal(
+                        f"The limit is {Limit.UNDO.most} {Limit.UNDO.of}, and more than that depend on "
+                        f"#{target.number}, starting with:\n{_naming(turn, found[:5])}\nSet it right with `/gm adjust`."
+                    )
+    return found
+
+
+async def _reverse(turn: Turn, entries: list[Entry]) -> None:
+    table, before = turn.table, turn.table.fork()
+    undone = [change for entry in entries for change in entry.changed()]
+    await turn.open(*{change.book for change in undone})
+    if any(change.book not in (HOME, turn.game.id, turn.game.ruleset) for change in undone) and not turn.actor.admin:
+        raise Refusal("That changed a ruleset that this game no longer uses, so only a server admin can take it back.")
+    await asyncio.to_thread(rulesets.run_backwards, turn, undone)
+    await _require_nothing_stranded(turn)
+
+    for entry in entries:
+        for number in (entry.number, *map(int, entry.reverses.split())):
+            turn.reverses.append(number)
+    for turned in await turn.ledger.entries(turn.reverses):
+        turn.extra.add(Statement.MARK_UNDONE, not turned.undone, turned.server, turned.game, turned.number)
+
+    numbers = listing(f"#{entry.number}" for entry in entries)
+    with table.reporting(Report(f"Taken back: {numbers}")):
+        table.tell(*(f"#{entry.number} {headline(entry)}" for entry in entries))
+        if any(change.shelf in (Patch.shelf, Game.shelf) for change in undone):
+            await rulesets.tell_consequences(turn)
+        else:
+            table.tell(
+                *changes.in_party(before, table.fork(), {int(c.key) for c in undone if c.shelf == Character.shelf})
+            )
+        if any(report.cards for entry in entries for report in entry.told() if not report.secret):
+            table.tell("Cards once drawn stay drawn.")
+    revived = [new for place, new in table.writes.items() if place[0] == Request.shelf and new]
+    table.reports += [verdicts.card(table.fork(), request) for request in revived[:_CARDS_AGAIN]]
+
+
+async def _require_nothing_stranded(turn: Turn) -> None:
+    """Other games keep ledgers of their own, so what they have come to rely on is checked here."""
+    for (shelf, key), new in turn.home.writes.items():
+        if new is not None:
+            continue
+        if shelf == Ruleset.shelf and any(game.ruleset == int(key) for game in turn.games):
+            raise Refusal("A game uses that ruleset now. Move it to another with `/ruleset use` first.")
+        if shelf == Game.shelf and int(key) != FIRST_GAME:
+            await turn.open(int(key))
+            if turn.server.numbers[int(key)]:
+                raise Refusal("That game has been played since. Close it with `/game archive` instead.")

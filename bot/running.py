@@ -1,0 +1,74 @@
+"""`orison run`: from the settings to a clean exit."""
+
+import asyncio
+import gc
+import logging
+import signal
+from contextlib import suppress
+
+import discord
+from aiohttp import ClientError
+
+from bot.client import Orison
+from bot.play.warming import warm
+from bot.settings import Settings
+from bot.store.store import Store
+from bot.ui import cards
+
+log = logging.getLogger(__name__)
+
+
+class CannotRun(Exception):
+    """Says why in one line."""
+
+
+async def run(settings: Settings) -> None:
+    if not (token := settings.discord_token.get_secret_value().strip()):
+        raise CannotRun("DISCORD_TOKEN is not set. Put the bot's token in .env (see .env.example) or the environment.")
+    stop = asyncio.Event()
+    for signum in signal.SIGTERM, signal.SIGINT:
+        with suppress(NotImplementedError):  # Windows, where Ctrl+C cancels this task instead
+            asyncio.get_running_loop().add_signal_handler(signum, stop.set)
+
+    store = await Store.open(settings.database_url)
+    log.info("Using the database %s", store.engine.url.set(query={}))
+    try:
+        bot = Orison(
+            store, shard_count=settings.shard_count, shard_ids=settings.shards, health_file=settings.health_file
+        )
+        async with bot:
+            await _warm_up(bot)
+            serving, stopping = asyncio.create_task(_serve(bot, token)), asyncio.create_task(stop.wait())
+            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+            stopping.cancel()
+            if serving.done():
+                serving.result()
+            log.info("Stopping, once what is in flight has finished")
+        serving.cancel()
+    finally:
+        await store.close()
+    log.info("Stopped")
+
+
+async def _warm_up(bot: Orison) -> None:
+    """Do what is only ever done once before anybody is waiting, then keep the collector away from it."""
+    await warm(bot.referee)
+    cards.picture([("A♠", "mortal"), ("K♥", "divine")])
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+async def _serve(bot: Orison, token: str) -> None:
+    try:
+        await bot.login(token)
+        print(f"Invite Orison to a server: {bot.invitation}", flush=True)
+        await bot.connect()
+    except discord.LoginFailure:
+        raise CannotRun("Discord rejected DISCORD_TOKEN. Reset it on the Bot page of the developer portal.") from None
+    except discord.ConnectionClosed as error:
+        raise CannotRun(
+            f"Discord closed the connection with code {error.code}. Check DISCORD_TOKEN and the shards."
+        ) from None
+    except (discord.HTTPException, discord.GatewayNotFound, ClientError, OSError) as error:
+        raise CannotRun(f"Can't reach Discord ({type(error).__name__}). Check the network, and try again.") from None

@@ -1,0 +1,36 @@
+"""What the host sets, in the environment or a .env file."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", hide_input_in_errors=True
+    )
+
+    discord_token: SecretStr = SecretStr("")
+    database_url: str = Field("sqlite:///orison.db", repr=False)
+    shard_count: int | None = Field(None, ge=1)
+    shard_ids: str = Field("", pattern=r"^(\d{1,5}(-\d{1,5})?)?$")
+    log_level: Literal["INFO", "WARNING", "ERROR"] = "INFO"
+    health_file: Path | None = None
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, level: str) -> str:
+        return level.upper()
+
+    @property
+    def shards(self) -> list[int] | None:
+        first, _, last = self.shard_ids.partition("-")
+        return list(range(int(first), int(last or first) + 1)) if first else None
+
+    @model_validator(mode="after")
+    def _shards_exist(self) -> Self:
+        if self.shards is not None and not (self.shards and self.shards[-1] < (self.shard_count or 0)):
+            raise ValueError("SHARD_IDS must be a range such as 0-3, below SHARD_COUNT")
+        return self

@@ -1,0 +1,166 @@
+"""The records that are about playing on a server, not about the game's rules."""
+
+from dataclasses import dataclass
+
+from bot.rules.book import Record
+from bot.rules.records import Count, Snowflake
+
+HOME = 0  # the book that holds a server's games, rulesets and members
+FIRST_GAME = 1  # later games and rulesets take the id of the interaction that made them
+
+
+@dataclass(frozen=True, slots=True)
+class Game(Record):
+    shelf = "game"
+    id: int
+    name: str
+    ruleset: int = 0  # none: the standard rules
+    default: bool = False
+    archived: bool = False
+    gms: tuple[int, ...] = ()
+    gm_roles: tuple[int, ...] = ()
+    channels: tuple[int, ...] = ()
+    gm_channel: int = 0
+    log_channel: int = 0
+    remind_hours: int = 0
+    gms_edit_rules: bool = False
+
+    @property
+    def key(self) -> int:
+        return self.id
+
+
+@dataclass(frozen=True, slots=True)
+class Ruleset(Record):
+    """Its differences from the standard rules are the patches in the book of the same id."""
+
+    shelf = "ruleset"
+    id: int
+    name: str
+
+    @property
+    def key(self) -> int:
+        return self.id
+
+
+@dataclass(frozen=True, slots=True)
+class Edition(Record):
+    """A ruleset's version, which an undo raises like any other change."""
+
+    shelf, in_ledger = "edition", False
+    version: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class _OfUser(Record):
+    user: Snowflake
+
+    @property
+    def key(self) -> int:
+        return self.user
+
+
+@dataclass(frozen=True, slots=True)
+class Member(_OfUser):
+    """Marks a server as holding something of this user's, so that /privacy can find it."""
+
+    shelf, in_ledger = "member", False
+
+
+@dataclass(frozen=True, slots=True)
+class Seat(_OfUser):
+    shelf = "seat"
+    character: Count
+
+
+@dataclass(frozen=True, slots=True)
+class Absence(_OfUser):
+    shelf = "absence"
+    until: float
+
+
+@dataclass(frozen=True, slots=True)
+class Card(Record):
+    """Where a request's card was posted, so that a verdict given elsewhere can settle it."""
+
+    shelf, in_ledger = "card", False
+    request: int
+    channel: int
+    message: int
+
+    @property
+    def key(self) -> int:
+        return self.request
+
+
+@dataclass(frozen=True, slots=True)
+class Board(Record):
+    """The message that shows the party and keeps itself current."""
+
+    shelf, in_ledger = "board", False
+    channel: int
+    message: int
+    retry: float | None = None
+
+    @property
+    def alarm(self) -> float | None:
+        return self.retry
+
+
+@dataclass(frozen=True, slots=True)
+class Shortlist(Record):
+    """What has been ticked in a picker of miracles, across its pages, before it is confirmed."""
+
+    shelf, in_ledger = "shortlist", False
+    character: int
+    miracles: tuple[str, ...]
+
+    @property
+    def key(self) -> int:
+        return self.character
+
+
+@dataclass(frozen=True, slots=True)
+class Reminder(Record):
+    shelf, in_ledger = "reminder", False
+    due: float | None = None
+    told: tuple[str, ...] = ()  # the waits that have had their one reminder
+    last: float = 0
+
+    @property
+    def alarm(self) -> float | None:
+        return self.due
+
+
+@dataclass(frozen=True, slots=True)
+class Letter(Record):
+    """A report that Discord wouldn't take. It is tried again, and handed over when its reader next calls."""
+
+    shelf, in_ledger = "letter", False
+    game: int
+    entry: int
+    report: int
+    reader: int
+    channel: int
+    due: float | None = None
+    tries: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.game}.{self.entry}.{self.report}"
+
+    @property
+    def alarm(self) -> float | None:
+        return self.due
+
+
+@dataclass(frozen=True, slots=True)
+class Departure(Record):
+    """The server has removed the bot, and its data goes at this time."""
+
+    shelf, in_ledger = "departure", False
+    due: float
+
+    @property
+    def alarm(self) -> float:
+        return self.due

@@ -1,0 +1,56 @@
+"""Every statement that writes. Each is compiled once, and then takes rows as plain tuples."""
+
+from enum import Enum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Dialect, Table, and_, bindparam, delete, insert, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.sql import ClauseElement
+
+from bot.store.tables import entry, file, record
+
+
+class Statement(Enum):
+    """In the order that they run. A row gives what is set, then what picks the row out."""
+
+    ADD_ENTRY = "every column"
+    PUT_RECORD = "server, book, shelf, key, data, alarm"
+    DROP_RECORD = "server, book, shelf, key"
+    MARK_UNDONE = "undone, server, game, number"
+    LINK_POST = "post, server, game, number"
+    REDACT = "actor, power, reads, writes, reports, changes, server, game, number"
+    PUT_FILE = "server, key, owner, body, expires"
+    DROP_FILE = "server, key"
+    DROP_ENTRIES = "server, game, number"
+
+    __hash__ = object.__hash__
+
+
+def _matching(table: Table) -> ColumnElement[bool]:
+    return and_(*(column == bindparam(f"of_{column.name}") for column in table.primary_key))
+
+
+def _set(*columns: str) -> ClauseElement:
+    return update(entry).where(_matching(entry)).values({column: bindparam(column) for column in columns})
+
+
+def _upsert(table: Table, dialect: Dialect) -> ClauseElement:
+    statement: Any = (sqlite if dialect.name == "sqlite" else postgresql).insert(table)
+    rest = {column.name: statement.excluded[column.name] for column in table.columns if not column.primary_key}
+    upsert: ClauseElement = statement.on_conflict_do_update(index_elements=table.primary_key, set_=rest)
+    return upsert
+
+
+def compiled(dialect: Dialect) -> dict[Statement, str]:
+    statements = {
+        Statement.ADD_ENTRY: insert(entry),
+        Statement.PUT_RECORD: _upsert(record, dialect),
+        Statement.DROP_RECORD: delete(record).where(_matching(record)),
+        Statement.MARK_UNDONE: _set("undone"),
+        Statement.LINK_POST: _set("post"),
+        Statement.REDACT: _set("actor", "power", "reads", "writes", "reports", "changes"),
+        Statement.PUT_FILE: _upsert(file, dialect),
+        Statement.DROP_FILE: delete(file).where(_matching(file)),
+        Statement.DROP_ENTRIES: delete(entry).where(_matching(entry)),
+    }
+    return {name: str(statement.compile(dialect=dialect)) for name, statement in statements.items()}

@@ -1,0 +1,195 @@
+"""The store as the rest of the bot sees it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, Self
+
+from sqlalchemy import BigInteger, ColumnElement, delete, literal, select, text, true
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from bot.rules.book import Book
+from bot.rules.records import Patch
+from bot.store import codec, database, deltas
+from bot.store.ledger import Entry, Ledger
+from bot.store.servers import Server, Servers
+from bot.store.statements import Statement
+from bot.store.tables import entry, file, record
+from bot.store.writer import Write, Writer
+
+_LINKS_A_COMMIT = 256
+_ERASED_AT_ONCE = 2000
+_IS_MEMBER = text("shelf = 'member'")  # spelled out, since SQLite won't use a partial index for a bound value
+
+
+class Shards(NamedTuple):
+    """The share of all servers that this process answers for."""
+
+    total: int = 1
+    own: Sequence[int] = (0,)
+
+    def hold(self, server: ColumnElement[int]) -> ColumnElement[bool]:
+        if len(self.own) == self.total:
+            return true()
+        return (server // literal(1 << 22, BigInteger) % self.total).in_(self.own)
+
+
+class Commit(Write):
+    """What one turn writes: the records in its books that really changed, and the entry that says how."""
+
+    __slots__ = ("books", "changes", "entry", "growth", "server")
+
+    def __init__(self, server: Server, books: Mapping[int, Book], extra: Write | None = None) -> None:
+        super().__init__()
+        self.server, self.books, self.growth = server, books, 0
+        self.changes: list[deltas.Change] = []
+        self.entry: Entry | None = None
+        if extra:
+            self.rows.update(extra.rows)
+        for id_, book in books.items():
+            for (shelf, key), new in book.writes.items():
+                if new == (old := book.stored((shelf, key))):
+                    continue
+                after = codec.dump(new)
+                if new is None:
+                    self.add(Statement.DROP_RECORD, server.id, id_, shelf, key)
+                else:
+                    self.add(Statement.PUT_RECORD, server.id, id_, shelf, key, data := codec.text(after), new.alarm)
+                    self.growth += 0 if old else len(data)
+                if (new or old).in_ledger:
+                    self.changes += [
+                        deltas.Change(id_, shelf, key, *one) for one in deltas.between(codec.dump(old), after)
+                    ]
+
+    def enter(self, made: Entry) -> None:
+        self.entry = made
+        self.add(Statement.ADD_ENTRY, *made)
+
+    def apply(self) -> None:
+        server = self.server
+        for id_, book in self.books.items():
+            for (shelf, key), new in book.writes.items():
+                if shelf == Patch.shelf:
+                    server.rulebooks.clear()
+                if id_ not in server.books:
+                    continue
+                if new is None:
+                    server.books[id_].get(shelf, {}).pop(key, None)
+                else:
+                    server.books[id_].setdefault(shelf, {})[key] = new
+        if self.entry:
+            server.revision += 1
+            server.numbers[self.entry.game] = self.entry.number
+
+
+class Store:
+    def __init__(self, engine: AsyncEngine) -> None:
+        self.engine, self.servers, self.writer = engine, Servers(engine), Writer(engine)
+        self._posts: dict[tuple[int, int, int], str] = {}
+
+    @classmethod
+    async def open(cls, address: str) -> Self:
+        return cls(await database.connect(address))
+
+    async def close(self) -> None:
+        try:
+            await self.save_posts()
+        finally:
+            await self.writer.close()
+            await self.engine.dispose()
+
+    def ledger(self, server: int, game: int | None = None) -> Ledger:
+        return Ledger(self.engine, server, game)
+
+    async def commit(self, commit: Commit) -> None:
+        if commit.entry:
+            commit.landed = partial(self._landed, commit.entry)
+        if len(self._posts) >= _LINKS_A_COMMIT:
+            self._take_posts(commit)
+        try:
+            await self.writer.commit(commit)
+        except BaseException:
+            # Cancellation too: whatever became of the write, the next command starts from the disk.
+            self.servers.forget(commit.server.id)
+            raise
+        commit.apply()
+        self.servers.settle(commit.server)
+        if commit.growth:
+            self.servers.weigh(commit.server, commit.growth)
+
+    async def _landed(self, made: Entry) -> bool:
+        found = await self.ledger(made.server, made.game).entry(made.number)
+        return found is not None and (found.interaction, found.at) == (made.interaction, made.at)
+
+    def note_post(self, made: Entry, channel: int, message: int) -> None:
+        """A link is a convenience and not worth a wait for the disk, so links are saved in bulk."""
+        self._posts.setdefault((made.server, made.game, made.number), f"{channel}/{message}")
+
+    def post_of(self, made: Entry) -> str:
+        return made.post or self._posts.get((made.server, made.game, made.number), "")
+
+    def _take_posts(self, write: Write) -> None:
+        write.rows[Statement.LINK_POST] += [(post, *key) for key, post in self._posts.items()]
+        self._posts = {}
+
+    async def save_posts(self) -> None:
+        if self._posts:
+            self._take_posts(write := Write())
+            await self.writer.commit(write)
+
+    async def recover(self) -> None:
+        """After a failure, find out whether commits work again without waiting for a player to try. Raises if not."""
+        if self.writer.failing:
+            await self.writer.commit(Write({Statement.PUT_FILE: [(0, "probe", 0, b"", 0)]}))
+
+    async def file(self, server: int, key: str, owner: int | None = None) -> bytes | None:
+        query = select(file.c.body).where(file.c.server == server, file.c.key == key)
+        async with self.engine.connect() as connection:
+            body: bytes | None = await connection.scalar(query if owner is None else query.filter_by(owner=owner))
+        return body
+
+    async def files_of(self, server: int, owner: int) -> Sequence[str]:
+        async with self.engine.connect() as connection:
+            return (await connection.scalars(select(file.c.key).filter_by(server=server, owner=owner))).all()
+
+    async def drop_expired_files(self, now: float) -> None:
+        async with self.engine.connect() as connection:
+            expired = (await connection.execute(select(file.c.server, file.c.key).where(file.c.expires < now))).all()
+        if expired:
+            await self.writer.commit(Write({Statement.DROP_FILE: [tuple(row) for row in expired]}))
+
+    async def alarms(self, now: float, shards: Shards) -> Sequence[tuple[int, int, str, str]]:
+        """The server, book, shelf and key of each record whose time has come."""
+        due = select(*record.primary_key).where(record.c.alarm <= now, shards.hold(record.c.server))
+        async with self.engine.connect() as connection:
+            return [tuple(row) for row in await connection.execute(due.order_by(record.c.alarm).limit(500))]
+
+    async def servers_with(self, user: int | None = None, shards: Shards | None = None) -> Sequence[int]:
+        """The servers that hold something of a user's, or of anybody's."""
+        query = select(record.c.server).distinct().where(_IS_MEMBER, (shards or Shards()).hold(record.c.server))
+        async with self.engine.connect() as connection:
+            return (await connection.scalars(query if user is None else query.where(record.c.key == str(user)))).all()
+
+    async def erase_entries(self, server: int, game: int | None = None) -> None:
+        """A little at a time, so that other servers' commits get their turn."""
+        query = select(*entry.primary_key).filter_by(server=server).limit(_ERASED_AT_ONCE)
+        while True:
+            async with self.engine.connect() as connection:
+                rows = (await connection.execute(query if game is None else query.filter_by(game=game))).all()
+            if not rows:
+                return
+            await self.writer.commit(Write({Statement.DROP_ENTRIES: [tuple(row) for row in rows]}))
+
+    async def erase_server(self, server: int) -> None:
+        async with self.servers.lock(server):
+            await self.erase_entries(server)
+            async with self.engine.begin() as connection:
+                for table in file, record:
+                    await connection.execute(delete(table).filter_by(server=server))
+            self.servers.forget(server)
+        await self.scrub()
+
+    async def scrub(self) -> None:
+        """Erased text would otherwise linger in SQLite's write-ahead log."""
+        if database.is_sqlite(self.engine.url):
+            async with self.engine.connect() as connection:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

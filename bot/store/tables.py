@@ -1,0 +1,64 @@
+"""The schema. A change here, or to the JSON that these rows hold, needs a migration."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+# How things stand now. A book is a game, a ruleset, or the server's own directory.
+record = Table(
+    "record",
+    metadata,
+    Column("server", BigInteger, primary_key=True),
+    Column("book", BigInteger, primary_key=True),
+    Column("shelf", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+    Column("alarm", Double),
+    Index("record_alarm", "alarm", sqlite_where=text("alarm IS NOT NULL"), postgresql_where=text("alarm IS NOT NULL")),
+    Index("record_member", "key", sqlite_where=text("shelf = 'member'"), postgresql_where=text("shelf = 'member'")),
+    sqlite_with_rowid=False,
+)
+
+# How they came to stand so.
+entry = Table(
+    "entry",
+    metadata,
+    Column("server", BigInteger, primary_key=True),
+    Column("game", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("revision", Integer),  # counts across the server's games; none in an imported game's past
+    Column("interaction", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("shift", Integer, nullable=False),
+    Column("actor", BigInteger),
+    Column("channel", BigInteger, nullable=False),
+    Column("post", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("power", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("edition", Integer, nullable=False),
+    Column("rolled", Boolean, nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("reads", Text, nullable=False),
+    Column("writes", Text, nullable=False),
+    Column("reverses", Text, nullable=False),
+    Column("reports", Text, nullable=False),
+    Column("changes", Text, nullable=False),
+    # These two are what stop a second process from losing an update, and a second delivery from acting.
+    Index("entry_revision", "server", "revision", unique=True),
+    Index("entry_interaction", "interaction", unique=True),
+    Index("entry_subject", "server", "subject", "game", "number"),
+    Index("entry_kind", "server", "game", "kind", "number"),
+)
+
+# Bytes that are too big to keep in memory: portraits, and drafts that wait for a Confirm.
+file = Table(
+    "file",
+    metadata,
+    Column("server", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("owner", BigInteger, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("expires", Double),
+    Index("file_expires", "expires"),
+)

@@ -1,0 +1,160 @@
+"""The one responder. Every command and button comes through here, and nobody leaves without an answer."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from inspect import isawaitable
+from typing import TypeAlias, TypeVar
+
+import discord
+import orjson
+
+from bot.play import drafts
+from bot.play.referee import AlreadyActed, Outcome, Referee
+from bot.play.turn import Actor, Turn
+from bot.play.undo import Entangled
+from bot.rules.refusal import Refusal
+from bot.store.directory import Letter
+from bot.store.writer import READ_FAILURES, StoreFailure, Unconfirmed
+from bot.ui import reports
+from bot.ui.courier import Courier
+from bot.ui.gate import Gate, actor_of
+from bot.ui.pinboard import Pinboard
+from bot.ui.posts import SENT, Button, Form, Post, answers_in, control, notice
+from bot.ui.reply import Reply
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Soon: TypeAlias = T | Awaitable[T]
+Job = Callable[[Actor, Reply], Awaitable[None]]
+
+UNSAVED = "Not saved: the database is in trouble, and nothing has changed. Please try again in a little while."
+UNCONFIRMED = (
+    "Unconfirmed: the database failed just as that was being saved, so it may or may not have counted. "
+    "Look at `/history` in a little while before you try again."
+)
+
+
+async def soon(value: Soon[T]) -> T:
+    return await value if isawaitable(value) else value
+
+
+class Herald:
+    def __init__(self, client: discord.Client, referee: Referee) -> None:
+        self.referee, self.courier = referee, Courier(client, referee)
+        self.pinboard = Pinboard(self.courier, referee)
+        self._gate, self._closing = Gate(), False
+        self._serving, self._idle = 0, asyncio.Event()
+        self._idle.set()
+
+    async def serve(self, interaction: discord.Interaction, job: Job, game: str | None = None) -> None:
+        if self._gate.is_repeat(interaction.id):
+            return
+        reply = Reply(interaction)
+        with self.busy() as welcome:
+            try:
+                if not welcome:
+                    raise Refusal("Orison is restarting, and nothing was done. Please try again in a minute.")
+                self._gate.count(actor := actor_of(interaction, game))
+                await job(actor, reply)
+            except AlreadyActed:
+                log.info("Interaction %s was delivered again, and acted once", interaction.id)
+            except Exception as error:
+                await reply.send(await self._explain(interaction, error))
+            finally:
+                await reply.settle()
+
+    @contextmanager
+    def busy(self) -> Iterator[bool]:
+        """Marks work that a shutdown waits for. Gives whether new work is still welcome."""
+        self._serving += 1
+        self._idle.clear()
+        try:
+            yield not self._closing
+        finally:
+            self._serving -= 1
+            if not self._serving:
+                self._idle.set()
+
+    async def _explain(self, interaction: discord.Interaction, error: Exception) -> Post:
+        if isinstance(error, Entangled):
+            return notice(str(error), reports.button(error.offer, error.game))
+        if isinstance(error, Refusal):
+            return notice(str(error), *await self._keep_answers(interaction))
+        if isinstance(error, (StoreFailure, *READ_FAILURES)):
+            log.error("The database failed interaction %s: %s", interaction.id, type(error).__name__)
+            return notice(UNCONFIRMED if isinstance(error, Unconfirmed) else UNSAVED)
+        return notice(
+            f"Something went wrong on our side. Quote {report_fault(interaction, error)} to whoever hosts Orison."
+        )
+
+    async def _keep_answers(self, interaction: discord.Interaction) -> list[Button]:
+        """A refused form can be opened again as it was filled in."""
+        if interaction.type is not discord.InteractionType.modal_submit or self._closing:
+            return []
+        draft = {"opener": (interaction.custom_id or "").replace(SENT, "", 1), "answers": answers_in(interaction)}
+        try:
+            async with self.referee.hold(actor_of(interaction)) as turn:
+                draft_id = drafts.keep(turn, orjson.dumps(draft))
+        except (Refusal, StoreFailure, *READ_FAILURES):
+            return []
+        return [Button("Mend it", control("mend", turn.game.id, draft_id))]
+
+    async def announce(
+        self,
+        outcome: Outcome,
+        reply: Reply | None = None,
+        *,
+        redraw: Callable[[Outcome], Soon[Post]] | None = None,
+        shown_as: Callable[[Outcome], Soon[Post]] | None = None,
+    ) -> None:
+        """Tell everybody of a committed entry. From here on, no failure may be reported as "not saved"."""
+        try:
+            pressed = reply.interaction.message if reply and redraw else None
+            if reply and redraw and pressed:
+                await reply.update(await soon(redraw(outcome)))
+            await self.courier.deliver(outcome, reply, await soon(shown_as(outcome)) if shown_as else None)
+            await self.pinboard.follow(outcome, pressed.id if pressed else None)
+            if reply:
+                await self.hand_over(outcome.turn, reply)
+        except Exception as error:
+            reference = report_fault(reply.interaction if reply else None, error)
+            if reply and not reply.answered:
+                saved = f"That is saved as entry #{outcome.entry.number}, but I failed to show it. See `/history`"
+                await reply.send(notice(f"{saved}, and quote {reference} to whoever hosts Orison."))
+
+    async def hand_over(self, turn: Turn, reply: Reply) -> None:
+        if reply.answered and turn.home.shelves.get(Letter.shelf):
+            await self.courier.hand_over(turn, reply)
+
+    async def present(self, turn: Turn, reply: Reply, shown: Soon[Post | Form]) -> None:
+        await reply.show(await soon(shown))
+        await self.hand_over(turn, reply)
+
+    async def drain(self, patience: float) -> None:
+        """Refuse new work, and let what is in flight finish."""
+        self._closing = True
+        try:
+            async with asyncio.timeout(patience):
+                await self._idle.wait()
+                await self.pinboard.drain()
+        except TimeoutError:
+            log.warning("Stopping with %s commands unfinished", self._serving)
+
+
+def report_fault(interaction: discord.Interaction | None, error: BaseException) -> str:
+    """Log a fault, and give the reference that finds it."""
+    reference = f"ref-{secrets.token_hex(4)}"
+    if interaction:
+        what = (
+            interaction.command.qualified_name
+            if interaction.command
+            else (interaction.custom_id or "").partition(":")[0]
+        )
+        log.error("%s: %s failed in server %s", reference, what, interaction.guild_id, exc_info=error)
+    else:
+        log.error("%s: upkeep failed", reference, exc_info=error)
+    return reference

@@ -1,0 +1,94 @@
+"""A report from the rules as a post."""
+
+from bot.play.characters import portrait_of
+from bot.play.reminders import is_away
+from bot.play.turn import Turn
+from bot.rules.names import clip
+from bot.rules.records import Clock
+from bot.rules.report import Offer, Report, Tone
+from bot.store.ledger import Entry
+from bot.ui import cards, text
+from bot.ui.posts import Attachment, Button, Post, control
+
+_TONES: dict[str, Tone] = {"approve": "good", "deny": "bad", "abandon": "bad", "stop": "bad", "undo": "bad"}
+_SHOWN_AT_FIRST = 20
+
+
+def button(offer: Offer, game: int) -> Button:
+    return Button(offer.label, control(offer.verb, game, *offer.about), _TONES.get(offer.verb, "plain"))
+
+
+def opening(report: Report) -> list[str]:
+    # A verdict's note is the news; what it answers is there to jog the memory.
+    say = clip(report.say, 300) if report.note else report.say
+    lines = [
+        text.quote(say),
+        report.link and text.link("The post", report.link),
+        report.verdict and text.bold(report.verdict),
+    ]
+    return [line for line in (*lines, report.note and f"The GM: “{text.escape(report.note)}”") if line]
+
+
+def closing(report: Report) -> list[str]:
+    return [*map(text.pool, report.pools), *(text.escape(line) for line in (report.standing, report.hint) if line)]
+
+
+def footer(entry: Entry, report: Report) -> str:
+    marks = "Secret" * report.secret, "Played by the GM" * report.by_gm, "Undone" * entry.undone
+    return " · ".join(filter(None, [f"#{entry.number}", str(Clock(entry.shift)), *marks]))
+
+
+def plain(report: Report, game: int, *, more: str = "") -> Post:
+    """`more` is the id of a button to offer if the lines don't all fit."""
+    head, tail = opening(report), closing(report)
+    room = max(200, text.ROOM - sum(len(line) + 1 for line in (*head, *tail)))
+    body = next(text.chunks(map(text.escape, report.lines), room, _SHOWN_AT_FIRST), [])
+    buttons = [button(offer, game) for offer in report.offers]
+    if left_out := len(report.lines) - len(body):
+        body.append(f"…and {left_out:,} more.")
+        buttons += [Button("Show all", more)] * bool(more)
+    return Post(report.title, [*head, *body, *tail], report.tone, buttons=buttons, private=report.secret)
+
+
+async def illustrated(turn: Turn, entry: Entry, report: Report) -> Post:
+    post = plain(report, entry.game, more=control("entry", entry.game, entry.number, 0))
+    post.footer = footer(entry, report)
+    if report.cards:
+        post.picture = Attachment("cards.png", cards.picture(report.cards), cards.alt_text(report.cards))
+    if report.say and entry.kind in ("cast", "worship", "request"):
+        post.portrait = await portrait(turn, report.character)
+    if not report.secret:
+        address(post, turn, report)
+    return post
+
+
+async def portrait(turn: Turn, character: int | None) -> Attachment | None:
+    picture = await portrait_of(turn, character)
+    return Attachment("portrait.webp", picture, "The character's portrait") if picture else None
+
+
+def address(post: Post, turn: Turn, report: Report) -> None:
+    """Name whoever the report is for. Only requests, verdicts and reminders ping, and never the person acting."""
+    if not report.address and not report.summons:
+        return
+    users, roles = list(report.summons), []
+    if report.address == "gms":
+        users += [gm for gm in turn.game.gms if not is_away(turn, gm)]
+        roles = [role for role in turn.game.gm_roles if role != turn.server.id]
+    elif report.address and report.player:
+        users.append(report.player)
+    users = list(dict.fromkeys(users))[:50]
+    post.content = " ".join([*map(text.user, users), *map(text.role, roles)])
+    if report.address != "mention":
+        post.users, post.roles = [user for user in users if user != turn.actor.user], roles
+
+
+def sealed(turn: Turn, entry: Entry, report: Report, title: str) -> Post:
+    """Says that there is a secret, and nothing of what it is."""
+    post = Post(title, tone="waiting", footer=f"#{entry.number}", private=False)
+    post.buttons = [Button("Read it", control("entry", entry.game, entry.number, 0))]
+    if report.request:
+        post.buttons = [Button("Open the queue", control("queue", entry.game, report.request))]
+    if report.address in ("gms", "ping"):
+        address(post, turn, report)
+    return post

@@ -1,0 +1,98 @@
+"""A server's games, and whether the bot can post where each needs it to."""
+
+import discord
+
+from bot.play import rulesets
+from bot.play.referee import Outcome
+from bot.play.turn import Turn, default_game
+from bot.rules.names import DOT, listing, plural
+from bot.store.directory import Game
+from bot.ui import reports, text
+from bot.ui.posts import Post, control, paged, paged_lines
+
+# The least that the bot needs: interaction replies need none of it, but verdicts, reminders and boards do.
+NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+}
+PERMISSIONS = discord.Permissions(**dict.fromkeys(NEEDED, True))
+
+
+def _gms(game: Game) -> str:
+    return listing([*map(text.user, game.gms), *map(text.role, game.gm_roles)]) or "whoever has Manage Server"
+
+
+def _where(turn: Turn, game: Game) -> str:
+    elsewhere = ["any channel that no other game has"] * (default_game(turn.games).id == game.id)
+    return listing([*map(text.channel, game.channels[:8]), *elsewhere]) or "no channel yet: `/game bind`"
+
+
+def _settings(turn: Turn, game: Game) -> list[str]:
+    return [
+        f"GMs: {_gms(game)}",
+        f"Played in: {_where(turn, game)}",
+        text.escape(f"Ruleset: {rulesets.name_of(turn, game.ruleset)}")
+        + ", which its GMs may edit" * game.gms_edit_rules,
+        f"Cards for the GM: {text.channel(game.gm_channel) if game.gm_channel else 'in the scene'}",
+        f"Bookkeeping: {text.channel(game.log_channel) if game.log_channel else 'in the scene'}",
+        "Reminders: " + (f"after {plural(game.remind_hours, 'hour')}" if game.remind_hours else "off"),
+    ]
+
+
+def settings(turn: Turn) -> Post:
+    return Post(turn.game.name + " (archived)" * turn.game.archived, _settings(turn, turn.game))
+
+
+def changed(outcome: Outcome) -> Post:
+    """An admin's change, with how the game now stands."""
+    turn, report = outcome.turn, outcome.reports[0]
+    post = reports.plain(report, turn.game.id)
+    game = turn.home.get(Game, outcome.entry.interaction or 0) or turn.home.get(Game, turn.game.id) or turn.game
+    post.lines, post.footer = [*_settings(turn, game), *reports.closing(report)], reports.footer(outcome.entry, report)
+    return post
+
+
+def listed(turn: Turn, page: int = 0) -> Post:
+    def show(game: Game) -> str:
+        marks = ["played here" * (game.id == turn.game.id), "archived" * game.archived]
+        return "\n".join([DOT.join(filter(None, [f"\n{text.bold(game.name)}", *marks])), *_settings(turn, game)[:3]])
+
+    return paged(
+        Post("This server's games"), turn.games, show, each=5, page=page, turning=control("games", turn.game.id)
+    )
+
+
+def _lacking(may: discord.Permissions) -> str:
+    return listing(name for flag, name in NEEDED.items() if not getattr(may, flag))
+
+
+def check(turn: Turn, interaction: discord.Interaction, page: int = 0) -> Post:
+    if not turn.gm:
+        turn.require("admin")
+    guild, game, problems = interaction.guild, turn.game, []
+    assert guild is not None
+    if lacking := _lacking(interaction.app_permissions):
+        problems.append(f"In {text.channel(turn.actor.channel)} I lack {lacking}.")
+    for id_ in dict.fromkeys(filter(None, [*game.channels, game.gm_channel, game.log_channel])):
+        if id_ == turn.actor.channel:
+            continue
+        if not (channel := guild.get_channel_or_thread(id_)):
+            problems.append(f"{text.channel(id_)} is deleted, hidden from me, or an archived thread.")
+            continue
+        for one in channel.channels if isinstance(channel, discord.CategoryChannel) else [channel]:
+            if lacking := _lacking(one.permissions_for(guild.me)):
+                problems.append(f"In {text.channel(one.id)} I lack {lacking}.")
+    for id_ in game.gm_roles:
+        if not (role := guild.get_role(id_)):
+            problems.append("A GM role has been deleted. Name the GMs again with `/game gm`.")
+        elif not role.mentionable and not interaction.app_permissions.mention_everyone:
+            problems.append(f"{text.role(id_)} won't be pinged until anyone is allowed to mention it.")
+    post = Post(
+        f"Checking {game.name}",
+        [] if problems else ["I have every permission that I need."],
+        "bad" if problems else "good",
+    )
+    return paged_lines(post, problems, page=page, turning=control("check", game.id))

@@ -1,0 +1,70 @@
+"""Help that fits the caller's role and tradition."""
+
+from bot.play.turn import Turn
+from bot.rules import characters
+from bot.rules.names import listing, one_of
+from bot.rules.traditions import TRADITIONS
+from bot.ui import text
+from bot.ui.posts import Menu, Option, Post, control
+
+_PAGES = {
+    "player": (
+        "Playing",
+        "`/cast` a miracle. Put your prose in say, and one command is your whole post.",
+        "`/character sheet` shows what you have, and `/party` what everybody has.",
+        "`/deed submit` asks the GM to reward what you did, or confesses it.",
+        "`/worship` and `/rest` refill your pools.",
+        "`/odds`, `/lookup` and `/roll` answer questions.",
+        "`/undo` takes back a slip, and `/history` shows all that has happened.",
+        "`/away` tells the table, and `/privacy` gets or erases your data.",
+    ),
+    "gm": (
+        "Running the game",
+        "`/gm queue` has everything that waits for you, one press each.",
+        "`/gm favour` and `/gm transgression` give the god's verdict. `/gm adjust` sets any figure.",
+        "`/scene combat` starts or ends a fight, and `/scene round` moves it on.",
+        "`/scene time` moves the clock, and `/gm rest` ends the day.",
+        "`/faith create`, `/miracle create` and `/miracle import` add your own.",
+        "Act for anybody with the character option, and take back anything with `/undo`.",
+    ),
+    "admin": (
+        "Setting up",
+        "There is nothing that you must do: Manage Server counts as GM until you name one with `/game gm`.",
+        "`/ruleset use` picks ready house rules, and `/ruleset set` changes any number.",
+        "`/ruleset export` and `/ruleset import` do it all in one file.",
+        "`/game settings` adds reminders, a GM's channel and a log channel.",
+        "`/game create` starts another game, and `/game check` finds missing permissions.",
+    ),
+}
+
+
+def topics() -> dict[str, str]:
+    return {key: page[0] for key, page in _PAGES.items()} | {key: one.title for key, one in TRADITIONS.items()}
+
+
+def _page(topic: str) -> list[str]:
+    lines = TRADITIONS[topic].primer if topic in TRADITIONS else _PAGES[topic][1:]
+    return [f"\n{text.bold(topics()[topic])}", *(f"• {text.escape(line)}" for line in lines)]
+
+
+def _welcome(turn: Turn) -> list[str]:
+    played = characters.played(turn.table.rules)
+    return [
+        "Start with `/character create`: a name and a faith are all that it needs.",
+        f"For a list of faiths, type {listing((f'**{tradition.key}**' for tradition in played), 'or')} as the faith.",
+        "",
+        *(f"• {text.bold(tradition.title)}: {text.escape(tradition.pitch)}" for tradition in played),
+    ]
+
+
+def guide(turn: Turn, topic: str | None = None) -> Post:
+    character = turn.active()
+    if topic:
+        lines = _page(one_of(topic, topics(), "topic"))
+    else:
+        roles = [*["gm"] * turn.gm, *["admin"] * turn.actor.admin]
+        own = [character.tradition, *["player"] * (not roles)] if character else []
+        lines = [*([] if own or roles else _welcome(turn)), *(line for page in (*own, *roles) for line in _page(page))]
+        lines += ["\nTo play as well, start with `/character create`."] * bool(roles and not character)
+    options = [Option(title, key) for key, title in topics().items()]
+    return Post("Orison", lines, menu=Menu("More help", control("help", turn.game.id), options))

@@ -1,0 +1,50 @@
+"""Choosing miracles against a budget: the ceremony, and a novice's first miracles."""
+
+from bot.play import shortlists
+from bot.play.drafts import digest
+from bot.play.turn import Turn, Who
+from bot.rules import casting
+from bot.rules.follower import AnyFollower
+from bot.rules.names import DOT, clip, listing
+from bot.ui import text
+from bot.ui.posts import MOST_CHOICES, Button, Menu, Option, Post, control, paged
+
+
+def _on_page(follower: AnyFollower, page: int) -> list[str]:
+    return list(casting.menu(follower).offered)[page * MOST_CHOICES : (page + 1) * MOST_CHOICES]
+
+
+def picker(turn: Turn, who: Who, sealed: str = "", page: int = 0) -> Post:
+    follower = turn.own(who)
+    menu, chosen, miracles = casting.menu(follower), shortlists.chosen(follower, sealed), follower.miracles
+    budget, fits = follower.budget(chosen)
+    about = turn.game.id, follower.number, shortlists.seal(chosen)
+    post = Post(f"{follower.name}'s {menu.title}", tone="plain" if fits else "bad")
+    post.lines = [
+        text.bold(budget if fits else f"{budget}: that doesn't fit"),
+        text.escape(f"Chosen: {listing(miracles.names(chosen), most=25) or 'nothing'}."),
+        "Nothing changes until you confirm.",
+    ]
+    options = [
+        Option(
+            miracles.name(key),
+            digest(key),
+            DOT.join(filter(None, [follower.price(key), clip(miracles[key].text, 100)])),
+            key in chosen,
+        )
+        for key in _on_page(follower, page)
+    ]
+    if options:
+        post.menu = Menu("Tick the miracles that you want", control("tick", *about, page), options, several=True)
+    post.buttons = [Button("Confirm", control("prepare", *about), "good", disabled=not fits)]
+    pages = [
+        f"Showing from {start + 1} of {len(menu.offered):,}." for start in range(0, len(menu.offered), MOST_CHOICES)
+    ]
+    return paged(post, pages if len(pages) > 1 else [], str, each=1, page=page, turning=control("picker", *about))
+
+
+def tick(turn: Turn, who: Who, sealed: str, page: int, values: list[str]) -> Post:
+    follower = turn.own(who)
+    shown = _on_page(follower, page)
+    sealed = shortlists.tick(follower, sealed, shown, [key for key in shown if digest(key) in values])
+    return picker(turn, who, sealed, page)

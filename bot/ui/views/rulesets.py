@@ -1,0 +1,104 @@
+"""A game's ruleset: how it differs from the standard, its versions, and what an import would do."""
+
+import asyncio
+
+from bot.files import rulesets as ruleset_files
+from bot.files import spreadsheets
+from bot.play import lore, rulesets
+from bot.play.turn import Turn
+from bot.rules import amendments, fields, lookup
+from bot.rules.names import DOT, clip, slug
+from bot.rules.rulebook import standard
+from bot.rules.settings import CHAPTERS, find_setting, settings
+from bot.store.ledger import Entry
+from bot.ui import text
+from bot.ui.posts import Attachment, Button, Menu, Option, Post, control, paged, paged_lines
+
+
+def _name(turn: Turn) -> str:
+    return rulesets.name_of(turn, turn.game.ruleset)
+
+
+def show(turn: Turn, chapter: str = "", page: int = 0) -> Post:
+    """The differences from standard, and on request every setting of one chapter."""
+    house, game = turn.table.house, turn.game.id
+    post = Post(f"Ruleset: {_name(turn)}", footer=f"Version {rulesets.version(turn)}" if turn.game.ruleset else "")
+    if chapter in CHAPTERS:
+        lines = [
+            text.bold(f"{path} = {fields.show(setting.value(house))}")
+            + "\n"
+            + text.escape(f"{setting.field.description}")
+            for path, setting in sorted(settings().items(), key=lambda item: item[0] not in rulesets.layer(turn))
+            if setting.model.chapter == chapter
+        ]
+    else:
+        differences = house.remember(show, lambda: amendments.describe(standard(), house, rulesets.layer(turn)))
+        rules = turn.table.rules
+        own = (
+            []
+            if rules is house
+            else rules.remember(turn.game.id, lambda: amendments.describe(house, rules, rules.layer))
+        )
+        lines = ["**Differences from the standard rules**", *map(text.escape, differences or ["None."])]
+        lines += ["\n**This game's own**", *map(text.escape, own)] if own else []
+        lines.append("\nChange a setting with `/ruleset set`, or try a ready ruleset with `/ruleset use`.")
+    options = [Option("Differences", "all"), *(Option(f"Every {key} setting", key) for key in CHAPTERS)]
+    post.menu = Menu("See the settings", control("chapter", game), options)
+    return paged_lines(post, lines, page=page, turning=control("rules", game, chapter))
+
+
+def setting(turn: Turn, key: str) -> Post:
+    path = find_setting(key)
+    return Post(path, list(map(text.escape, lookup.explain_setting(turn.table.rules, path))))
+
+
+async def history(turn: Turn, page: int = 0) -> Post:
+    def line(entry: Entry) -> str:
+        report = entry.told()[0]
+        who = text.user(entry.actor) if entry.actor else "somebody"
+        what = clip(" ".join(report.lines[:2]) or report.title, 160)
+        return f"**Version {entry.edition}**{DOT}{who}{DOT}{text.ago(entry.at)}\n{text.escape(what)}"
+
+    entries = await rulesets.history(turn)
+    post = Post(f"Versions of {_name(turn)}", [] if entries else ["It has never been changed."])
+    post.footer = "/ruleset revert goes back to any of them" if entries else ""
+    return paged(post, entries, line, each=10, page=page, turning=control("versions", turn.game.id))
+
+
+async def export(turn: Turn) -> Post:
+    content = await asyncio.to_thread(ruleset_files.write, _name(turn), rulesets.layer(turn))
+    advice = "Edit it in any text editor, then bring it back with `/ruleset import`."
+    return Post(content=advice, file=Attachment(file_name(_name(turn), ".toml"), content))
+
+
+def file_name(name: str, suffix: str) -> str:
+    safe = "".join(letter for letter in slug(name) if letter.isascii() and (letter.isalnum() or letter == "-"))
+    return (safe.strip("-") or "orison") + suffix
+
+
+def template(turn: Turn, tradition: str | None) -> Post:
+    advice = "Fill this in with a row for each miracle, save it as CSV (UTF-8), and send it with `/miracle import`."
+    return Post(content=advice, file=Attachment("miracles.csv", spreadsheets.template(tradition)))
+
+
+def _preview(turn: Turn, title: str, draft: int, lines: list[str]) -> Post:
+    post = Post(
+        title, next(text.chunks(map(text.escape, lines), most=30), []), "waiting", "Nothing changes until you confirm"
+    )
+    if len(post.lines) < len(lines):
+        post.file = Attachment("changes.txt", "\n".join(lines).encode())
+        post.lines.append(f"…and {len(lines) - len(post.lines):,} more, in the file.")
+    post.buttons = [
+        Button("Confirm", control("confirm", turn.game.id, draft), "good"),
+        Button("Cancel", control("cancel", turn.game.id, draft)),
+    ]
+    return post
+
+
+async def ruleset_preview(turn: Turn, content: bytes) -> Post:
+    return _preview(turn, "This file would change the ruleset", *await lore.preview_ruleset(turn, content))
+
+
+async def miracles_preview(turn: Turn, content: bytes, tradition: str | None, *, house: bool) -> Post:
+    title = f"This spreadsheet would change {'the house ruleset' if house else 'this game'}"
+    return _preview(turn, title, *await lore.preview_miracles(turn, content, tradition, house=house))

@@ -1,0 +1,116 @@
+"""What every cog shares: the ways of answering, and the marks that declare options and controls."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.play.referee import Outcome
+from bot.play.turn import Actor, Move, Turn
+from bot.rules.limits import Limit
+from bot.rules.refusal import Refusal
+from bot.ui.herald import Herald, Soon, soon
+from bot.ui.posts import Form, Post
+from bot.ui.reply import FAILURES, Reply
+
+P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
+Redraw = Callable[[Outcome], Soon[Post]]
+Prose = app_commands.Range[str, 1, Limit.PROSE.most]
+
+
+def control(verb: str) -> Callable[[F], F]:
+    """Marks the method that answers buttons, menus or forms with this verb. The rest of the id is its arguments."""
+
+    def mark(method: F) -> F:
+        vars(method)["verb"] = verb
+        return method
+
+    return mark
+
+
+def group(name: str, description: str) -> app_commands.Group:
+    return app_commands.Group(name=name, description=description)
+
+
+async def download(attachment: discord.Attachment, limit: Limit) -> bytes:
+    limit.check(attachment.size)
+    try:
+        return await attachment.read()
+    except FAILURES:
+        raise Refusal("Discord wouldn't hand that file over. Please attach it again.") from None
+
+
+class Cog(commands.Cog):
+    def __init__(self, herald: Herald) -> None:
+        self.herald, self.referee = herald, herald.referee
+
+    def controls(self) -> dict[str, Callable[..., Awaitable[None]]]:
+        marked = {name: getattr(method, "verb", None) for name, method in vars(type(self)).items()}
+        return {verb: getattr(self, name) for name, verb in marked.items() if verb}
+
+    def menus(self) -> list[app_commands.ContextMenu]:
+        return []
+
+    async def play(
+        self,
+        interaction: Interaction,
+        move: Move | Callable[[Turn], Soon[Move]],
+        *,
+        game: str | None = None,
+        redraw: Redraw | None = None,
+        shown_as: Redraw | None = None,
+    ) -> None:
+        """Make a move and tell the table. One that needs a file or a lookup first is given as a function."""
+
+        async def job(actor: Actor, reply: Reply) -> None:
+            ready = move if isinstance(move, Move) else await soon(move(await self.referee.look(actor)))
+            await self.herald.announce(await self.referee.act(actor, ready), reply, redraw=redraw, shown_as=shown_as)
+
+        await self.herald.serve(interaction, job, game)
+
+    async def show(
+        self,
+        interaction: Interaction,
+        view: Callable[Concatenate[Turn, P], Soon[Post | Form]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        await self.show_of(interaction, None, view, *args, **kwargs)
+
+    async def show_of(
+        self,
+        interaction: Interaction,
+        game: str | None,
+        view: Callable[Concatenate[Turn, P], Soon[Post | Form]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        async def job(actor: Actor, reply: Reply) -> None:
+            turn = await self.referee.look(actor)
+            await self.herald.present(turn, reply, view(turn, *args, **kwargs))
+
+        await self.herald.serve(interaction, job, game)
+
+    async def draft(
+        self,
+        interaction: Interaction,
+        view: Callable[Concatenate[Turn, P], Soon[Post]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Show a view that also keeps something for a later Confirm."""
+
+        async def job(actor: Actor, reply: Reply) -> None:
+            async with self.referee.hold(actor) as turn:
+                post = await soon(view(turn, *args, **kwargs))
+            await reply.show(post)
+
+        await self.herald.serve(interaction, job)
+
+
+def done(outcome: Outcome) -> Post:
+    """Takes the place of a private question once it has been answered."""
+    return Post(content=f"Done, as entry #{outcome.entry.number}.")

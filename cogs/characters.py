@@ -1,0 +1,111 @@
+"""/character"""
+
+import asyncio
+
+import discord
+from discord import Interaction
+
+from bot.files import characters as character_files
+from bot.files.portraits import portrait as fit_portrait
+from bot.play import characters
+from bot.play.turn import Move, Turn
+from bot.rules.limits import Limit
+from bot.ui import suggestions
+from bot.ui.posts import answers_in
+from bot.ui.views import exports, forms, sheet
+from cogs.base import Cog, control, download, group
+from cogs.options import ANYONE, CULT, FAITH, OWN, SHOW, Suggested, options
+
+
+class Characters(Cog):
+    character = group("character", "Your characters")
+
+    @character.command(description="Make a character who can play at once")
+    @options(name="Their name", faith=FAITH)
+    async def create(self, interaction: Interaction, name: str, faith: str) -> None:
+        await self.play(interaction, characters.create(name, faith), shown_as=sheet.new_sheet)
+
+    @character.command(name="sheet", description="See pools, standing, effects and what can be cast now")
+    @options(character=ANYONE, show=SHOW)
+    async def show_sheet(self, interaction: Interaction, character: str | None = None, show: bool = False) -> None:
+        await self.show(interaction, sheet.sheet, character, show=show)
+
+    @character.command(name="set", description="Set a stat. Once the character has acted, a rise goes to the GM")
+    @options(
+        stat=Suggested("Which stat", suggestions.stats),
+        value=Suggested("Its new value", suggestions.figure_values),
+        cult=CULT,
+        character=OWN,
+    )
+    async def set_stat(
+        self, interaction: Interaction, stat: str, value: str, cult: str | None = None, character: str | None = None
+    ) -> None:
+        await self.play(interaction, characters.set_stats(character, {stat: value}, cult))
+
+    @control("stats")
+    async def open_stats(self, interaction: Interaction, who: int) -> None:
+        await self.show(interaction, forms.stats, who)
+
+    @control("stats!")
+    async def send_stats(self, interaction: Interaction, who: int) -> None:
+        stats = {stat: value for stat, value in answers_in(interaction).items() if value.strip()}
+        await self.play(interaction, characters.set_stats(who, stats))
+
+    @character.command(description="Choose which of your characters you are playing in this game")
+    @options(character=Suggested("Which character", suggestions.own_characters))
+    async def switch(self, interaction: Interaction, character: str) -> None:
+        await self.play(interaction, characters.switch(character))
+
+    @character.command(description="Change a character's name or portrait")
+    @options(
+        name="A new name",
+        portrait="A picture, shown beside what they say",
+        remove_portrait="Take it away",
+        character=OWN,
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        portrait: discord.Attachment | None = None,
+        remove_portrait: bool = False,
+        character: str | None = None,
+    ) -> None:
+        async def with_picture(turn: Turn) -> Move:
+            turn.own(character)
+            picture = (
+                await asyncio.to_thread(fit_portrait, await download(portrait, Limit.PORTRAIT)) if portrait else None
+            )
+            return characters.edit(character, name, picture, remove_portrait=remove_portrait)
+
+        await self.play(interaction, with_picture)
+
+    @character.command(description="Take a character out of play. Their history stays")
+    @options(character=OWN)
+    async def retire(self, interaction: Interaction, character: str | None = None) -> None:
+        await self.play(interaction, characters.retire(character))
+
+    @character.command(description="Ask the GM to teach you a miracle")
+    @options(miracle=Suggested("Which miracle", suggestions.learnable), cult=CULT, character=OWN)
+    async def learn(
+        self, interaction: Interaction, miracle: str, cult: str | None = None, character: str | None = None
+    ) -> None:
+        await self.play(interaction, characters.learn(character, miracle, cult))
+
+    @character.command(description="Join another cult")
+    @options(cult=Suggested("Which cult", suggestions.other_cults), character=OWN)
+    async def join(self, interaction: Interaction, cult: str, character: str | None = None) -> None:
+        await self.play(interaction, characters.join(character, cult))
+
+    @character.command(description="Get a character as a JSON file")
+    @options(character=OWN)
+    async def export(self, interaction: Interaction, character: str | None = None) -> None:
+        await self.show(interaction, exports.character, character)
+
+    @character.command(name="import", description="Bring in a character from a file. One with a past needs the GM")
+    @options(file="A JSON file from /character export")
+    async def bring_in(self, interaction: Interaction, file: discord.Attachment) -> None:
+        async def from_file(turn: Turn) -> Move:
+            return characters.arrive(*await asyncio.to_thread(character_files.read, await download(file, Limit.FILE)))
+
+        await self.play(interaction, from_file)

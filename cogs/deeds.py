@@ -1,0 +1,93 @@
+"""/deed, and the buttons on a request's card."""
+
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.play import devotions, queue
+from bot.play.referee import Outcome
+from bot.rules.judgement import Reward
+from bot.rules.limits import Limit
+from bot.rules.names import clip, tidy
+from bot.ui import suggestions
+from bot.ui.pinboard import settled_card
+from bot.ui.posts import Post, answers_in, ticked_in
+from bot.ui.views import forms
+from bot.ui.views import queue as queue_views
+from cogs.base import Cog, Prose, control, group
+from cogs.options import OWN, Suggested, options
+
+
+class Deeds(Cog):
+    deed = group("deed", "Deeds and confessions")
+
+    def menus(self) -> list[app_commands.ContextMenu]:
+        return [app_commands.ContextMenu(name="Submit as deed", callback=self.submit_post)]
+
+    @deed.command(description="Ask the GM to reward a deed, or confess a transgression")
+    @options(description="What was done", kind="A deed, a small everyday act, or a confession", character=OWN)
+    async def submit(
+        self,
+        interaction: Interaction,
+        description: Prose,
+        kind: Literal["deed", "small", "confession"] = "deed",
+        character: str | None = None,
+    ) -> None:
+        await self.play(interaction, devotions.submit_deed(character, kind, description))
+
+    async def submit_post(self, interaction: Interaction, post: discord.Message) -> None:
+        words = post.clean_content or " ".join(embed.description or "" for embed in post.embeds)
+        description = clip(tidy(words), Limit.PROSE.most) or "See the post."
+        author = None if post.webhook_id else post.author.id
+        link = f"https://discord.com/channels/{interaction.guild_id}/{post.channel.id}/{post.id}"
+        await self.play(interaction, devotions.submit_post(author, post.author.name, description, link))
+
+    @deed.command(name="list", description="See what is waiting for the GM")
+    async def list_waiting(self, interaction: Interaction) -> None:
+        await self.show(interaction, queue_views.deeds)
+
+    @control("deeds")
+    async def turn_page(self, interaction: Interaction, page: int) -> None:
+        await self.show(interaction, queue_views.deeds, page)
+
+    @deed.command(description="Take back a request that is still waiting")
+    @options(request=Suggested("Which request, if you have several", suggestions.requests))
+    async def withdraw(self, interaction: Interaction, request: int | None = None) -> None:
+        await self.play(interaction, queue.withdraw(request))
+
+    async def _decide(
+        self, interaction: Interaction, number: int, *, approve: bool, note: str = "", reward: Reward | None = None
+    ) -> None:
+        def redraw(outcome: Outcome) -> Post:
+            if interaction.message and interaction.message.flags.ephemeral:
+                return queue_views.gm_queue(outcome.turn, number)
+            return settled_card(outcome, outcome.closed[0])
+
+        await self.play(interaction, queue.decide(number, approve=approve, note=note, reward=reward), redraw=redraw)
+
+    @control("approve")
+    async def approve(self, interaction: Interaction, number: int) -> None:
+        await self._decide(interaction, number, approve=True)
+
+    @control("deny")
+    async def deny(self, interaction: Interaction, number: int) -> None:
+        await self._decide(interaction, number, approve=False)
+
+    @control("review")
+    async def open_review(self, interaction: Interaction, number: int) -> None:
+        await self.show(interaction, forms.review, number)
+
+    @control("review!")
+    async def send_review(self, interaction: Interaction, number: int) -> None:
+        answers = answers_in(interaction)
+        approve, reward = answers.get("verdict") != "deny", forms.reward_in(answers)
+        await self._decide(interaction, number, approve=approve, note=answers.get("note", ""), reward=reward)
+
+    @control("queue")
+    async def open_queue(self, interaction: Interaction, start: int = 0) -> None:
+        await self.show(interaction, queue_views.gm_queue, start)
+
+    @control("jump")
+    async def jump(self, interaction: Interaction) -> None:
+        await self.show(interaction, queue_views.gm_queue, int(ticked_in(interaction)[0]))

@@ -1,0 +1,142 @@
+"""/faith, /miracle and /domain: a GM's belong to the game, and a player's go to the GM as a proposal."""
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.files.forms import DETAILS, fields_of
+from bot.play import lore
+from bot.play.turn import Move, Turn
+from bot.rules.limits import Limit
+from bot.rules.names import one_of
+from bot.rules.settings import SECTIONS
+from bot.rules.traditions import TRADITIONS
+from bot.ui import suggestions
+from bot.ui.herald import Herald
+from bot.ui.posts import Post, answers_in
+from bot.ui.views import forms, rulesets
+from cogs.base import Cog, control, download, group
+from cogs.options import Suggest, Suggested, options
+
+_HOUSE = "Admin: put it in the house ruleset, for every game that uses it"
+_TEXT = "Its description. Leave this and details out to fill in a form"
+_DETAILS = "Other fields, as key: value; key: value"
+
+
+def _traditions(section: str) -> list[app_commands.Choice[str]]:
+    having = (model.chapter for model in SECTIONS.values() if model.section == section)
+    return [app_commands.Choice(name=TRADITIONS[key].title, value=key) for key in having]
+
+
+def _answers(name: str, text: str, details: str) -> dict[str, str]:
+    return {key: value for key, value in {"name": name, "text": text, DETAILS: details}.items() if value}
+
+
+class Lore(Cog):
+    faith = group("faith", "This game's own deities, orders, cults and patrons")
+    miracle = group("miracle", "This game's own miracles")
+    domain = group("domain", "This game's own domains, with their tenets and taboos")
+
+    def __init__(self, herald: Herald) -> None:
+        super().__init__(herald)
+        self._declare(self.faith, "faith", suggestions.any_faith)
+        self._declare(self.miracle, "miracle", suggestions.any_miracle)
+        self._declare(self.domain, "domain", suggestions.any_domain)
+
+    def _declare(self, parent: app_commands.Group, noun: str, suggest: Suggest) -> None:
+        """The three kinds of lore have the same three commands."""
+        section, which = f"{noun}s", Suggested(f"Which {noun}", suggest)
+
+        @parent.command(description=f"Write a new {noun}. A player's goes to the GM")
+        @options(tradition="Whose it is", name="Its name", text=_TEXT, details=_DETAILS, house=_HOUSE)
+        @app_commands.choices(tradition=_traditions(section))
+        async def create(
+            interaction: Interaction,
+            tradition: str,
+            name: str = "",
+            text: str = "",
+            details: str = "",
+            house: bool = False,
+        ) -> None:
+            await self._create(interaction, section, tradition, _answers(name, text, details), house)
+
+        @parent.command(description=f"Change a {noun}, in this game")
+        @app_commands.rename(named=noun)
+        @options(named=which, name="A new name", text=_TEXT, details=_DETAILS, house=_HOUSE)
+        async def edit(
+            interaction: Interaction, named: str, name: str = "", text: str = "", details: str = "", house: bool = False
+        ) -> None:
+            await self._edit(interaction, section, named, _answers(name, text, details), house)
+
+        @parent.command(description=f"Remove a {noun} from this game. Characters keep it, dormant")
+        @app_commands.rename(named=noun)
+        @options(named=which, house=_HOUSE)
+        async def remove(interaction: Interaction, named: str, house: bool = False) -> None:
+            await self._remove(interaction, section, named, house)
+
+    async def _create(
+        self, interaction: Interaction, section: str, tradition: str, answers: dict[str, str], house: bool
+    ) -> None:
+        def part() -> str:
+            return f"{one_of(tradition, [choice.value for choice in _traditions(section)], 'tradition')}.{section}"
+
+        def typed(turn: Turn) -> Move:
+            return lore.write(part(), None, fields_of(SECTIONS[part()], answers), house=house)
+
+        if "name" in answers and len(answers) > 1:
+            await self.play(interaction, typed)
+        else:
+            interaction.extras["answers"] = answers
+            await self.show(interaction, lambda turn: forms.lore(turn, part(), None, house=house))
+
+    async def _edit(
+        self, interaction: Interaction, section: str, named: str, answers: dict[str, str], house: bool
+    ) -> None:
+        def typed(turn: Turn) -> Move:
+            part, key = forms.find_lore(turn, section, named, house=house)
+            return lore.write(part, key, fields_of(SECTIONS[part], answers), house=house)
+
+        if answers:
+            await self.play(interaction, typed)
+        else:
+            await self.show(
+                interaction,
+                lambda turn: forms.lore(turn, *forms.find_lore(turn, section, named, house=house), house=house),
+            )
+
+    async def _remove(self, interaction: Interaction, section: str, named: str, house: bool) -> None:
+        await self.play(
+            interaction, lambda turn: lore.write(*forms.find_lore(turn, section, named, house=house), None, house=house)
+        )
+
+    @control("lore")
+    async def open_form(self, interaction: Interaction, part: str, sealed: str, house: int) -> None:
+        await self.show(
+            interaction,
+            lambda turn: forms.lore(turn, part, forms.key_of(turn, part, sealed, house=bool(house)), house=bool(house)),
+        )
+
+    @control("lore!")
+    async def send_form(self, interaction: Interaction, part: str, sealed: str, house: int) -> None:
+        def written(turn: Turn) -> Move:
+            key = forms.key_of(turn, part, sealed, house=bool(house))
+            return lore.write(part, key, fields_of(SECTIONS[part], answers_in(interaction)), house=bool(house))
+
+        await self.play(interaction, written)
+
+    @miracle.command(
+        name="import", description="GM: add or change miracles from a spreadsheet. With no file, get a template"
+    )
+    @options(file="The spreadsheet, saved as CSV", tradition="Whose they are, if no column says", house=_HOUSE)
+    @app_commands.choices(tradition=_traditions("miracles"))
+    async def bring_in(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment | None = None,
+        tradition: str | None = None,
+        house: bool | None = None,
+    ) -> None:
+        async def preview(turn: Turn, file: discord.Attachment) -> Post:
+            whose = lore.require_importer(turn, house=house)
+            return await rulesets.miracles_preview(turn, await download(file, Limit.FILE), tradition, house=whose)
+
+        await (self.draft(interaction, preview, file) if file else self.show(interaction, rulesets.template, tradition))

@@ -1,0 +1,146 @@
+"""Casting, worship, rest and the choices that follow from them."""
+
+from typing import Literal
+
+from discord import Interaction, app_commands
+from discord.app_commands import Range
+
+from bot.play import devotions, shortlists
+from bot.rules.records import Act, Call, Ground
+from bot.rules.rest import NIGHT
+from bot.ui import suggestions
+from bot.ui.posts import answers_in, ticked_in
+from bot.ui.views import forms, picker
+from cogs.base import Cog, Prose, control, done
+from cogs.options import CULT, EDGE, OWN, SAY, SECRET, Suggested, options
+
+_GROUND = "Where you stand, if it is not the scene's ground"
+
+
+class Miracles(Cog):
+    @app_commands.command(description="Cast a miracle")
+    @options(
+        miracle=Suggested("Which miracle", suggestions.castable),
+        target=Suggested("Who or what it is cast on", suggestions.targets),
+        say=SAY,
+        dice="Fate: how many prayer dice. 1 unless you say",
+        times="Theurgy: how many instances at once",
+        intensity="Theurgy: less than your full Intensity",
+        edge=EDGE,
+        cult=CULT,
+        ground=f"Grace: {_GROUND.lower()}",
+        character=OWN,
+        secret=SECRET,
+    )
+    async def cast(
+        self,
+        interaction: Interaction,
+        miracle: str,
+        target: str = "",
+        say: Prose = "",
+        dice: int | None = None,
+        times: int | None = None,
+        intensity: int | None = None,
+        edge: str | None = None,
+        cult: str | None = None,
+        ground: Ground | None = None,
+        character: str | None = None,
+        secret: bool = False,
+    ) -> None:
+        call = Call(miracle, target, dice, times, intensity, edge, cult, ground, secret)
+        await self.play(interaction, devotions.cast(character, call, say))
+
+    @control("die")
+    async def choose_die(self, interaction: Interaction, who: int, cast: int, face: int) -> None:
+        await self.play(interaction, devotions.choose_die(who, cast, face))
+
+    @app_commands.command(description="Pray, make an offering or do another act that fills a pool")
+    @options(
+        act=Suggested("Which act", suggestions.acts),
+        amount="Coins, a wound's severity, Turns of prayer, or your own Magic Points",
+        sacrifice="Theurgy: the points of a sacrifice",
+        ground=_GROUND,
+        cult=CULT,
+        say=SAY,
+        character=OWN,
+    )
+    async def worship(
+        self,
+        interaction: Interaction,
+        act: str,
+        amount: int | None = None,
+        sacrifice: int | None = None,
+        ground: Ground | None = None,
+        cult: str | None = None,
+        say: Prose = "",
+        character: str | None = None,
+    ) -> None:
+        await self.play(interaction, devotions.worship(character, Act(act, amount, sacrifice, cult, ground), say))
+
+    @app_commands.command(description="Sleep, or take a shorter rest")
+    @options(hours=f"How long. {NIGHT} unless you say", character=OWN)
+    async def rest(
+        self, interaction: Interaction, hours: Range[int, 1, 24] = NIGHT, character: str | None = None
+    ) -> None:
+        await self.play(interaction, devotions.take_rest(character, hours))
+
+    @app_commands.command(description="Give up channelling, exhorting or praying")
+    @options(character=OWN)
+    async def stop(self, interaction: Interaction, character: str | None = None) -> None:
+        await self.play(interaction, devotions.stop(character))
+
+    @control("stop")
+    async def press_stop(self, interaction: Interaction, who: int, working: int) -> None:
+        await self.play(interaction, devotions.stop(who, working))
+
+    @app_commands.command(description="Hold a ceremony to choose your miracles, or swap a new character's first ones")
+    @options(miracles="The whole new list, with commas between. Leave it out to pick from a menu", character=OWN)
+    async def prepare(self, interaction: Interaction, miracles: str = "", character: str | None = None) -> None:
+        if miracles:
+            await self.play(
+                interaction, devotions.prepare(character, [one for one in miracles.split(",") if one.strip()])
+            )
+        else:
+            await self.show(interaction, picker.picker, character)
+
+    @control("picker")
+    async def open_picker(self, interaction: Interaction, who: int, sealed: str = "", page: int = 0) -> None:
+        await self.show(interaction, picker.picker, who, sealed, page)
+
+    @control("tick")
+    async def tick(self, interaction: Interaction, who: int, sealed: str, page: int) -> None:
+        await self.draft(interaction, picker.tick, who, sealed, page, ticked_in(interaction))
+
+    @control("prepare")
+    async def confirm_choice(self, interaction: Interaction, who: int, sealed: str) -> None:
+        await self.play(interaction, shortlists.confirm(who, sealed), redraw=done)
+
+    @app_commands.command(description="Choose an Apostate's path")
+    @options(choice="Become a Heretic, or abandon the faith", heresy="What a Heretic now holds true", character=OWN)
+    async def apostasy(
+        self,
+        interaction: Interaction,
+        choice: Literal["heretic", "abandon"],
+        heresy: str = "",
+        character: str | None = None,
+    ) -> None:
+        if choice == "heretic" and heresy:
+            await self.play(interaction, devotions.turn_heretic(character, heresy))
+        else:
+            await self.show(interaction, forms.heresy if choice == "heretic" else forms.abandon, character)
+
+    @control("heretic")
+    async def open_heresy(self, interaction: Interaction, who: int) -> None:
+        await self.show(interaction, forms.heresy, who)
+
+    @control("heretic!")
+    async def send_heresy(self, interaction: Interaction, who: int) -> None:
+        await self.play(interaction, devotions.turn_heretic(who, answers_in(interaction).get("heresy", "")))
+
+    @control("abandon")
+    async def ask_to_abandon(self, interaction: Interaction, who: int) -> None:
+        await self.show(interaction, forms.abandon, who)
+
+    @control("abandoned")
+    async def abandon(self, interaction: Interaction, who: int) -> None:
+        await self.play(interaction, devotions.abandon_faith(who), redraw=done)

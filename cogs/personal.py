@@ -1,0 +1,49 @@
+"""What concerns the person and not the character: help, absence and privacy."""
+
+from discord import Interaction, app_commands
+from discord.app_commands import Range
+
+from bot.play import privacy, reminders
+from bot.play.turn import Actor
+from bot.ui.posts import notice, ticked_in
+from bot.ui.reply import Reply
+from bot.ui.views import exports, guide
+from cogs.base import Cog, control
+from cogs.options import options
+
+
+class Personal(Cog):
+    @app_commands.command(name="help", description="How to play, for your role and your tradition")
+    @options(topic="Something else to read about")
+    @app_commands.choices(topic=[app_commands.Choice(name=title, value=key) for key, title in guide.topics().items()])
+    async def show_help(self, interaction: Interaction, topic: str | None = None) -> None:
+        await self.show(interaction, guide.guide, topic)
+
+    @control("help")
+    async def more_help(self, interaction: Interaction) -> None:
+        await self.show(interaction, guide.guide, ticked_in(interaction)[0])
+
+    @app_commands.command(description="Tell the table that you will be away, and pause your reminders")
+    @options(days="For how long, or 0 if you are back. A week unless you say", note="Anything to add")
+    async def away(self, interaction: Interaction, days: Range[int, 0, 365] = 7, note: str = "") -> None:
+        await self.play(interaction, reminders.away(days, note))
+
+    @app_commands.command(name="privacy", description="Get a copy of your data, or erase it")
+    async def show_privacy(self, interaction: Interaction) -> None:
+        await self.show(interaction, exports.privacy_menu)
+
+    @control("mydata")
+    async def send_data(self, interaction: Interaction) -> None:
+        await self.show(interaction, lambda turn: exports.own_data(self.referee, turn.actor))
+
+    @control("erase")
+    async def ask_to_erase(self, interaction: Interaction) -> None:
+        await self.show(interaction, exports.erasure_warning)
+
+    @control("erased")
+    async def erase(self, interaction: Interaction) -> None:
+        async def job(actor: Actor, reply: Reply) -> None:
+            found = await privacy.erase(self.referee, actor)
+            await reply.show(notice("Your data has been erased." if found else "Orison keeps nothing about you."))
+
+        await self.herald.serve(interaction, job)
