@@ -1,7 +1,9 @@
 """Opening the database, and bringing its schema up to date."""
 
+import asyncio
 import logging
-from importlib.resources import files
+import sys
+from asyncio.subprocess import PIPE
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,6 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 10  # seconds to wait for a lock, a connection or a statement
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
-_MIGRATION_LOCK = 0x4F7269736F6E
 
 
 class Unusable(Exception):
@@ -94,22 +95,16 @@ async def _prepare(engine: AsyncEngine) -> None:
     if sqlite and revision and not (copy := Path(f"{engine.url.database}.before-{REVISIONS[-1]}.bak")).exists():
         await snapshot(engine, copy)
         log.info("Backed the database up to %s before upgrading it", copy)
-    async with engine.begin() as connection:
-        # Whoever takes the lock second finds the work done.
-        await connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
-        )
-        await connection.run_sync(_upgrade)
+    await _migrate(engine.url)
 
 
-def _upgrade(connection: Connection) -> None:
-    # Alembic is heavy, and most starts never need it.
-    from alembic.command import upgrade
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
-    upgrade(config, "head")
+async def _migrate(url: URL) -> None:
+    """In a process of its own, so that a bot that then runs for months doesn't keep Alembic in memory."""
+    child = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", "migrations", stdin=PIPE, stderr=PIPE)
+    _, complaint = await child.communicate(url.render_as_string(hide_password=False).encode())
+    if child.returncode:
+        cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+        raise Unusable(f"Can't upgrade the database {url}, which is unchanged: {cause}")
     log.info("The database's schema is now %s", REVISIONS[-1])
 
 
