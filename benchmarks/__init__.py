@@ -1,1 +1,1 @@
-"""Benchmarks, run over real sockets against the loopback Discord."""
+"""Benchmarks of a real `orison run`, over real sockets against the loopback Discord. See `python -m benchmarks -h`."""

@@ -1,0 +1,34 @@
+"""A bot's process, with a clock fine enough to time one command."""
+
+import asyncio
+import sqlite3
+import sys
+import time
+from contextlib import closing
+from typing import Any
+
+import psutil
+
+from tests.loopback import BotProcess
+
+_PAUSE = 0.002
+
+
+class Bot(BotProcess):
+    @property
+    def cpu_seconds(self) -> float:
+        if sys.platform != "linux":
+            return super().cpu_seconds
+        # psutil counts in steps of 10 ms. This is the id that clock_getcpuclockid(3) gives, which Python lacks.
+        return time.clock_gettime(~self._process.pid << 3 | 2)
+
+    async def settle(self) -> None:
+        """Wait for the work that follows an answer, so that it is charged to the right command."""
+        process, seen = psutil.Process(self._process.pid), None
+        while seen != (seen := self.cpu_seconds) or process.status() == psutil.STATUS_RUNNING:  # noqa: ASYNC110
+            await asyncio.sleep(_PAUSE)
+
+    def query(self, sql: str, *values: int) -> list[Any]:
+        """The first column of each row, from the bot's SQLite database."""
+        with closing(sqlite3.connect(self.database)) as database:
+            return [row[0] for row in database.execute(sql, values)]

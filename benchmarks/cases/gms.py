@@ -1,0 +1,76 @@
+"""What GMs and admins do, apart from changing the rules."""
+
+from collections.abc import Iterator
+
+from benchmarks.cases.players import APOSTATE, CHANNELLING, DEED, HERETIC, pool_at
+from benchmarks.cases.script import HERO, Case, Stage, gm, marshal, player
+from benchmarks.world.kits import FATE, KITS, Kit
+
+
+def cases() -> Iterator[Case]:
+    for kit in KITS:
+        yield from _of_tradition(kit)
+    for group in _rulings, _queue, _scenes, _games:
+        yield from group()
+
+
+def _of_tradition(kit: Kit) -> Iterator[Case]:
+    yield Case(gm.slash("gm favour", character=HERO, reason="Kept the faith"), kit=kit)
+    yield Case(gm.slash("gm transgression", character=HERO, reason="Broke an oath"), kit=kit)
+    yield Case(pool_at(kit, 1), kit=kit)
+    yield Case(gm.slash("gm convert", character=HERO, faith=kit.faith), note=f"to {kit.tradition}")
+    yield Case(DEED, gm.press("approve"), kit=kit)
+    yield Case(DEED, gm.press("review"), kit=kit)
+    yield Case(DEED, gm.press("review"), gm.submit("review", note="Well done"), kit=kit)
+
+
+def _first_rename(stage: Stage) -> int:
+    footer = stage.played[-2].messages[0].payload["embeds"][0]["footer"]["text"]
+    return int(footer.split()[0].removeprefix("#"))
+
+
+def _rulings() -> Iterator[Case]:
+    yield Case(gm.slash("gm zeal", character=HERO), kit=FATE)
+    yield Case(APOSTATE, HERETIC, gm.slash("gm vindicate", character=HERO), kit=FATE)
+    yield Case(CHANNELLING, marshal.slash("gm interrupt", character=HERO))
+    yield Case(CHANNELLING, marshal.slash("gm allow", character=HERO, to="leave combat"))
+    yield Case(gm.slash("gm rest"), grows="party")
+    yield Case(gm.slash("deck draw", count=2))
+    yield Case(gm.slash("deck draw"), gm.slash("deck shuffle"))
+    renames = [player.slash("character edit", name=name) for name in ("Once", "Twice")]
+    entangled = gm.slash("undo", entry=_first_rename).saying("Later entries depend")
+    yield Case(*renames, entangled, gm.press("undo"))
+
+
+def _queue() -> Iterator[Case]:
+    queue, listed = gm.slash("gm queue"), gm.slash("deed list")
+    yield Case(DEED, gm.press("deny"))
+    yield Case(queue)
+    yield Case(queue, gm.press("queue"))
+    yield Case(queue, gm.press("jump"))
+    yield Case(DEED, queue, gm.press("approve"), note="from the queue")
+    yield Case(listed, note="a GM's")
+    yield Case(listed, gm.turn("deeds", 1))
+
+
+def _scenes() -> Iterator[Case]:
+    yield Case(gm.slash("scene combat"), note="start")
+    yield Case(marshal.slash("scene combat"), note="end", grows="party")
+    yield Case(marshal.slash("scene round"), grows="party")
+    yield Case(marshal.slash("scene round"), marshal.press("round"), grows="party")
+    yield Case(marshal.slash("scene end"), grows="party")
+    yield Case(gm.slash("scene ground", ground="sacred", faith=FATE.faith))
+    yield Case(gm.slash("scene time"), grows="party")
+
+
+def _games() -> Iterator[Case]:
+    yield Case(gm.slash("game gm"), note="see")
+    yield Case(gm.slash("game gm", member=lambda stage: stage.cast["player"]), note="name")
+    yield Case(gm.slash("game create", name="Another game"))
+    yield Case(gm.slash("game bind"))
+    yield Case(gm.slash("game settings"), note="see")
+    yield Case(gm.slash("game settings", reminders=48), note="change")
+    yield Case(gm.slash("game archive"))
+    for path, verb in ("game list", "games"), ("game check", "check"):
+        yield Case(gm.slash(path))
+        yield Case(gm.slash(path), gm.turn(verb, 0))

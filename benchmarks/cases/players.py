@@ -1,0 +1,129 @@
+"""What players do."""
+
+from collections.abc import Iterator
+
+from benchmarks.cases.script import HERO, Case, Step, fighter, gm, player
+from benchmarks.world import lore
+from benchmarks.world.kits import FATE, GRACE, KITS, TENETS, THEURGY, Kit
+from benchmarks.world.venues import name_of
+
+DEED = player.slash("deed submit", description="Rebuilt the shrine at the ford")
+CHANNELLING = fighter.slash("cast", miracle=lore.CHANNELLED)
+APOSTATE = gm.slash("gm adjust", character=HERO, field="difficulty", value=26)
+HERETIC = player.slash("apostasy", choice="heretic", heresy="The dark is holy too")
+SHEET = player.slash("character sheet")
+_WARD = player.slash("cast", miracle=lore.LASTING)
+
+
+def cases() -> Iterator[Case]:
+    for kit in KITS:
+        yield from _of_tradition(kit)
+    for kit in FATE, THEURGY, GRACE:
+        yield from _choosing(kit)
+    for group in _characters, _casting, _apostasy, _deeds, _looking, _history:
+        yield from group()
+
+
+def pool_at(kit: Kit, value: int) -> Step:
+    return gm.slash("gm adjust", character=HERO, field=kit.pool, value=value)
+
+
+def _of_tradition(kit: Kit) -> Iterator[Case]:
+    able = [pool_at(kit, 2)] if kit is TENETS else []
+    cast = player.slash("cast", miracle=kit.miracle, target="the ferryman", say="Hear me, as you did at the ford.")
+    yield Case(*able, cast, kit=kit)
+    yield Case(player.slash("character create", name="Another", faith=kit.faith), kit=kit)
+    yield Case(SHEET, kit=kit)
+    yield Case(player.slash("character set", stat=kit.stat, value=kit.higher), kit=kit)
+    yield Case(SHEET, player.press("about"), kit=kit)
+    yield Case(SHEET, player.press("stats"), kit=kit)
+    yield Case(SHEET, player.press("stats"), player.submit("stats", **{kit.stat: str(kit.higher)}), kit=kit)
+    yield Case(pool_at(kit, 1), player.slash("rest"), kit=kit)
+    yield Case(player.slash("odds", miracle=kit.miracle), kit=kit)
+    yield Case(player.slash("roll", dice=f"2d6 + {kit.stat}"), kit=kit)
+    yield Case(player.slash("lookup", name=kit.miracle), note="a miracle", kit=kit)
+    yield Case(player.slash("lookup", name=kit.faith), note="a faith", kit=kit)
+    yield Case(player.slash("help"), kit=kit)
+    yield Case(DEED, kit=kit)
+    yield Case(player.slash("deed submit", description="I lied", kind="confession"), note="confession", kit=kit)
+    if kit.worship:
+        yield Case(pool_at(kit, 0), player.slash("worship", **kit.worship), kit=kit)
+
+
+def _choosing(kit: Kit) -> Iterator[Case]:
+    picker = player.slash("prepare")
+    yield Case(picker, note="picker", kit=kit)
+    yield Case(player.slash("prepare", miracles=kit.miracle), note="typed", kit=kit)
+    yield Case(SHEET, player.press("picker"), kit=kit)
+    yield Case(picker, player.press("tick"), kit=kit)
+    yield Case(picker, player.press("prepare"), kit=kit)
+
+
+def _characters() -> Iterator[Case]:
+    another = player.slash("character create", name="Another", faith=FATE.faith)
+    yield Case(another, player.slash("character switch", character=HERO))
+    yield Case(player.slash("character edit", name="Renamed"))
+    yield Case(player.slash("character retire"))
+    yield Case(player.slash("character learn", miracle="Watchfire"), kit=FATE)
+    yield Case(player.slash("character learn", miracle="Heart of Brass"), kit=THEURGY)
+    yield Case(player.slash("character join", cult="Pilots of the Far Star"), kit=THEURGY)
+    yield Case(player.slash("away", days=3))
+
+
+def _casting() -> Iterator[Case]:
+    yield Case(CHANNELLING, note="in combat")
+    yield Case(CHANNELLING, fighter.slash("stop"))
+    yield Case(CHANNELLING, fighter.press("stop"))
+    yield Case(_WARD, note="a house miracle")
+    yield Case(_WARD, player.press("end"))
+    yield Case(_WARD, player.slash("effects"), player.press("ends"))
+    yield Case(
+        player.slash("prepare", miracles=lore.CHOOSING),
+        gm.slash("gm zeal", character=HERO),
+        player.slash("cast", miracle=lore.CHOOSING, dice=2),
+        player.press("die"),
+        kit=FATE,
+        tries=12,
+    )
+
+
+def _apostasy() -> Iterator[Case]:
+    abandon = player.press("abandon").saying("will lose every miracle")
+    yield Case(APOSTATE, HERETIC, kit=FATE)
+    yield Case(APOSTATE, player.press("heretic"), kit=FATE)
+    yield Case(APOSTATE, player.press("heretic"), player.submit("heretic", heresy="The dark is holy"), kit=FATE)
+    yield Case(APOSTATE, abandon, kit=FATE)
+    yield Case(APOSTATE, abandon, player.press("abandoned"), kit=FATE)
+
+
+def _deeds() -> Iterator[Case]:
+    yield Case(player.menu("Submit as deed", "I carried the pilgrim over the ford."))
+    yield Case(DEED, player.slash("deed list"))
+    yield Case(DEED, player.slash("deed withdraw"))
+
+
+def _looking() -> Iterator[Case]:
+    for path, page in ("party", [1]), ("effects", [0, 1]):
+        yield Case(player.slash(path))
+        yield Case(player.slash(path), player.turn(path, *page))
+    yield Case(player.slash("scene status"))
+    yield Case(fighter.slash("scene status"), note="in combat")
+    yield Case(player.slash("deck status"))
+    yield Case(player.slash("lookup", name="sun"), note="a domain")
+    yield Case(player.slash("help"), player.press("help"))
+    yield Case(player.slash("privacy"))
+    yield Case(player.slash("privacy"), player.press("erase"))
+
+
+def _history() -> Iterator[Case]:
+    history = player.slash("history")
+    yield Case(history)
+    yield Case(player.slash("history", character=name_of(0)), note="a veteran")
+    yield Case(player.slash("history", character=HERO), note="a novice")
+    yield Case(player.slash("history", kind="cast"), note="a kind")
+    yield Case(player.slash("history", character=name_of(0), kind="deck"), note="a veteran and a rare kind")
+    yield Case(player.slash("history", entry=3), note="an entry")
+    yield Case(history, player.press("history"))
+    yield Case(history, player.press("read"))
+    yield Case(history, player.turn("entry", 3, 0))
+    yield Case(player.slash("character edit", name="Renamed"), player.slash("undo"))

@@ -1,0 +1,129 @@
+"""The words that cases are written in. A case is a few steps, of which the last is timed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from benchmarks.plan import Scale
+from benchmarks.world.kits import MASTERY, Kit
+from benchmarks.world.venues import Venue
+from bot.store.directory import FIRST_GAME
+from bot.ui.posts import SENT, control
+from tests.loopback import Interaction, Member, Message, Upload
+from tests.loopback.payloads import Component, Json
+
+HERO = "Zenobia"  # the character that is made afresh for each case
+Role = Literal["player", "gm", "veteran"]
+
+
+@dataclass
+class Stage:
+    """All that a step can refer to."""
+
+    venue: Venue
+    scale: Scale
+    cast: Mapping[Role, Member]
+    played: list[Interaction] = field(default_factory=list)
+
+    def component(self, verb: str) -> tuple[Message, Json]:
+        """The newest live button or menu with this verb."""
+        for message in reversed(self.venue.server.discord.messages.values()):
+            for part in (*message.components(Component.BUTTON), *message.components(Component.STRING_SELECT)):
+                if part["custom_id"].startswith(f"{verb}:"):
+                    return message, part
+        raise LookupError(f"no message offers {verb}")
+
+    def exported(self) -> Upload:
+        files = [file for move in self.played for message in move.messages for file in message.files.items()]
+        return Upload(*files[-1])
+
+
+class Step(NamedTuple):
+    covers: str  # the command, control or autocomplete, as `coverage` names it
+    make: Callable[[Stage], Interaction]
+    says: str = ""  # part of the answer, when a success comes in plain words
+
+    def saying(self, words: str) -> "Step":
+        return self._replace(says=words)
+
+
+class Case:
+    def __init__(
+        self,
+        *steps: Step,
+        note: str = "",
+        kit: Kit | None = None,
+        grows: Literal["", "party", "file"] = "",
+        tries: int = 1,
+    ) -> None:
+        """`grows` marks what is proportional by nature. `tries` is for steps that need luck with the dice."""
+        *self.preparation, self.timed = steps
+        self.kit, self.grows, self.tries = kit or MASTERY, grows, tries
+        self.name = ", ".join(filter(None, [self.timed.covers, note, kit and kit.tradition]))
+
+
+def slash_name(path: str) -> str:
+    return f"`/{path}`"
+
+
+def option_name(path: str, option: str) -> str:
+    return f"`/{path}` suggests `{option}`"
+
+
+def control_name(verb: str) -> str:
+    return f"control `{verb}`"
+
+
+def menu_name(name: str) -> str:
+    return f"menu `{name}`"
+
+
+class Part(NamedTuple):
+    """Makes the steps of one role."""
+
+    role: Role
+    channel: Literal["", "battle", "annex"] = ""
+
+    def slash(self, path: str, /, **options: Any) -> Step:
+        """An option may be a function of the stage."""
+
+        def make(stage: Stage) -> Interaction:
+            given = {name: value(stage) if callable(value) else value for name, value in options.items()}
+            return self._member(stage).slash(path, **given)
+
+        return Step(slash_name(path), make)
+
+    def suggest(self, path: str, option: str, typed: str, /, **options: Any) -> Step:
+        return Step(
+            option_name(path, option), lambda stage: self._member(stage).suggest(path, option, typed, **options)
+        )
+
+    def menu(self, name: str, post: str) -> Step:
+        return Step(menu_name(name), lambda stage: (member := self._member(stage)).menu(name, member.say(post)))
+
+    def press(self, verb: str) -> Step:
+        """Press a button, or choose the last option of a menu."""
+
+        def make(stage: Stage) -> Interaction:
+            member, (message, part) = self._member(stage), stage.component(verb)
+            if "options" in part:
+                return member.select(message, part["options"][-1]["value"], custom_id=part["custom_id"])
+            return member.click(message, part)
+
+        return Step(control_name(verb), make)
+
+    def turn(self, verb: str, *about: int | str) -> Step:
+        """Press a button by its id, on the last answer. A small game has no second page, and so doesn't show it."""
+        button = {"custom_id": control(verb, FIRST_GAME, *about)}
+        return Step(control_name(verb), lambda stage: self._member(stage).click(stage.played[-1].messages[0], button))
+
+    def submit(self, verb: str, /, **answers: str) -> Step:
+        return Step(control_name(verb + SENT), lambda stage: self._member(stage).submit(stage.played[-1], answers))
+
+    def _member(self, stage: Stage) -> Member:
+        member = stage.cast[self.role]
+        return member.at(getattr(stage.venue, self.channel)) if self.channel else member
+
+
+player, gm, veteran = Part("player"), Part("gm"), Part("veteran")
+fighter, marshal = Part("player", "battle"), Part("gm", "battle")

@@ -1,0 +1,40 @@
+"""A case for each autocomplete that the bot declares, found by the name of its option."""
+
+from collections.abc import Iterator
+
+from benchmarks.cases.coverage import suggested
+from benchmarks.cases.players import DEED
+from benchmarks.cases.script import HERO, Case, gm, player
+from benchmarks.world.kits import FATE, GRACE, KITS, MASTERY, TENETS, THEURGY, Kit
+from tests.loopback.payloads import Json
+
+_FOR_GMS = ("gm", "game", "ruleset", "scene")
+# The traditions that have something to offer, where that differs between them.
+_KITS: dict[str | tuple[str, str], tuple[Kit, ...]] = {
+    **dict.fromkeys(["miracle", "stat", "field", "value", "reason", "outcome"], KITS),
+    **dict.fromkeys([("character learn", "miracle"), ("gm favour", "miracle")], (FATE, THEURGY)),
+    **dict.fromkeys([("miracle edit", "miracle"), ("miracle remove", "miracle"), ("ruleset set", "value")], ()),
+    "edge": (FATE, THEURGY, GRACE),
+    "act": (TENETS, THEURGY, GRACE),
+    "cult": (THEURGY,),
+}
+# Few matches mean a search to the very end, and no text means the most to show, so both are timed.
+_TYPED = {("lookup", "name"): "sunb", ("character learn", "miracle"): "of b", ("gm favour", "miracle"): "of b"}
+
+
+def cases(commands: list[Json]) -> Iterator[Case]:
+    for path, option in suggested(commands):
+        for kit in _KITS.get((path, option), _KITS.get(option)) or [None]:
+            yield from _cases(path, option, kit)
+
+
+def _cases(path: str, option: str, kit: Kit | None) -> Iterator[Case]:
+    part, own = gm if path.startswith(_FOR_GMS) else player, kit or MASTERY
+    filled = {"character": HERO} if path.startswith("gm") and option not in ("character", "except") else {}
+    if option == "value":
+        needs = {"character set": {"stat": own.stat}, "gm adjust": {"field": own.pool}}
+        filled |= needs.get(path, {"key": "table.sleep_hours"})
+    waiting = [DEED] if option == "request" else []
+    yield Case(*waiting, part.suggest(path, option, "", **filled), kit=kit)
+    if typed := _TYPED.get((path, option)) or {"miracle": own.miracle[:6], "target": HERO[:3]}.get(option):
+        yield Case(part.suggest(path, option, typed, **filled), note="typed", kit=kit)

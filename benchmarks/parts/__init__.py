@@ -1,0 +1,16 @@
+"""The benchmarks, one to a file. Each yields passages of Markdown."""
+
+from collections.abc import AsyncIterator, Callable
+
+from benchmarks.parts import cards, cold, commands, disk, memory, race, stalls
+from benchmarks.plan import Plan
+
+PARTS: dict[str, Callable[[Plan], AsyncIterator[str]]] = {
+    "race": race.run,
+    "commands": commands.run,
+    "stalls": stalls.run,
+    "cold": cold.run,
+    "memory": memory.run,
+    "disk": disk.run,
+    "cards": cards.run,
+}

@@ -1,0 +1,54 @@
+"""Databases to time against. A sample is really played, and then its rows are multiplied."""
+
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from benchmarks.bots import Bot
+from benchmarks.plan import ORDINARY_PARTY, Plan, Scale
+from benchmarks.replies import Failed
+from benchmarks.world import campaign, copies
+from benchmarks.world.venues import Venue
+from migrations import REVISIONS
+from tests.loopback import Discord
+
+
+@asynccontextmanager
+async def running(database: Path | None = None, servers: int = 2) -> AsyncIterator[tuple[Bot, list[Venue]]]:
+    """A bot on a copy of a database, or on a new one. The game that has the size is at the first venue."""
+    async with Discord(servers=0, strict=False) as discord:
+        venues, bot = [Venue(discord, number) for number in range(servers)], Bot(discord)
+        if database:
+            shutil.copy(database, bot.database)
+        async with bot:
+            yield bot, venues
+            if "Traceback" in bot.log:
+                raise Failed(f"the bot logged a fault:\n{bot.log[-2000:]}")
+
+
+async def built(plan: Plan, scale: Scale) -> Path:
+    path = plan.cache / f"{'-'.join(map(str, scale))}-schema-{REVISIONS[-1]}.db"
+    if not path.exists():
+        plan.cache.mkdir(parents=True, exist_ok=True)
+        await _build(path, scale, min(plan.sizes.played, scale.entries // 3))
+    return path
+
+
+async def _build(path: Path, scale: Scale, played: int) -> None:
+    async with running() as (bot, (venue, neighbour)):
+        await campaign.found(neighbour, ORDINARY_PARTY)
+        await campaign.play(neighbour, ORDINARY_PARTY, commands=ORDINARY_PARTY)
+        await campaign.found(venue, scale.characters, scale.miracles)
+        began = venue.last_entry(bot)
+        await campaign.play(venue, scale.characters, played)
+        sample = range(began + 1, venue.last_entry(bot) + 1)
+        await campaign.leave_unfinished(venue, scale.characters)
+        await bot.stop()
+        copies.multiply(bot.database, scale, sample)
+        _keep(bot.database, path)
+
+
+def _keep(database: Path, path: Path) -> None:
+    """Named last, so that a move that is cut short leaves nothing that the next run would trust."""
+    Path(shutil.move(database, path.with_suffix(".partial"))).replace(path)
