@@ -22,13 +22,16 @@ _PARTY = {
 }
 _WELCOME = [
     "You are the **Zealot**, who plays Mirel. Type `/` below and pick a command from the list.",
-    "1. `/cast` a prayer, and see the cards.",
+    "1. `/cast` the prayer Ember, and see the cards.",
     "2. `/deed submit` something brave.",
-    "3. Change the viewer to the **GM**, and press Approve.",
+    "3. Change **Viewing as** to the GM, and press Approve.",
     "4. As the GM, start a fight with `/scene combat`.",
-    "5. As the **Admin**, try `/ruleset use`.",
-    "Each tradition has a player, the **Newcomer** has no character yet, and `/help` fits whoever asks.",
-    "If a command needs no options, press Escape and then Enter.",
+    "5. As the Admin, try `/ruleset use` One Deck.",
+    "",
+    "Each tradition has a player, the Newcomer has no character yet, and `/help` fits whoever asks.",
+    "",
+    "This page only imitates Discord. Here, type a letter or a space to see an option's suggestions, "
+    "and press Escape and then Enter to send a command with no options.",
 ]
 _TICK = 5  # seconds; simcord's clock only moves when told to
 
@@ -49,6 +52,7 @@ async def demonstrate(*, port: int | None, browser: bool) -> None:
 
 
 async def _set_the_table(env: simcord.Env, bot: Orison) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    env.backend.bot_user.name = "Orison"
     guild = env.create_guild("The Pilgrim Road")
     table, backstage = guild.create_text_channel("table"), guild.create_text_channel("backstage")
     admins = guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))

@@ -62,12 +62,16 @@ class Cog(commands.Cog):
         game: str | None = None,
         redraw: Redraw | None = None,
         shown_as: Redraw | None = None,
+        then: Callable[[Outcome], Post | None] | None = None,
     ) -> None:
         """Make a move and tell the table. One that needs a file or a lookup first is given as a function."""
 
         async def job(actor: Actor, reply: Reply) -> None:
             ready = move if isinstance(move, Move) else await soon(move(await self.referee.look(actor)))
-            await self.herald.announce(await self.referee.act(actor, ready), reply, redraw=redraw, shown_as=shown_as)
+            outcome = await self.referee.act(actor, ready)
+            await self.herald.announce(outcome, reply, redraw=redraw, shown_as=shown_as)
+            if then and (post := then(outcome)):
+                await reply.send(post)
 
         await self.herald.serve(interaction, job, game)
 

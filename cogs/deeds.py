@@ -15,7 +15,7 @@ from bot.ui.pinboard import settled_card
 from bot.ui.posts import Post, answers_in, ticked_in
 from bot.ui.views import forms
 from bot.ui.views import queue as queue_views
-from cogs.base import Cog, Prose, control, group
+from cogs.base import Cog, Prose, control, done, group
 from cogs.options import OWN, Suggested, options
 
 
@@ -59,12 +59,22 @@ class Deeds(Cog):
     async def _decide(
         self, interaction: Interaction, number: int, *, approve: bool, note: str = "", reward: Reward | None = None
     ) -> None:
-        def redraw(outcome: Outcome) -> Post:
-            if interaction.message and interaction.message.flags.ephemeral:
-                return queue_views.gm_queue(outcome.turn, number)
-            return settled_card(outcome, outcome.closed[0])
+        from_queue = interaction.message is not None and interaction.message.flags.ephemeral
 
-        await self.play(interaction, queue.decide(number, approve=approve, note=note, reward=reward), redraw=redraw)
+        def buried(outcome: Outcome) -> bool:
+            """A verdict posted here would push the queue up the screen, so the queue follows it down."""
+            return from_queue and outcome.closed[0].channel == interaction.channel_id
+
+        def redraw(outcome: Outcome) -> Post:
+            if not from_queue:
+                return settled_card(outcome, outcome.closed[0])
+            return done(outcome) if buried(outcome) else queue_views.gm_queue(outcome.turn, number)
+
+        def then(outcome: Outcome) -> Post | None:
+            return queue_views.gm_queue(outcome.turn, number) if buried(outcome) else None
+
+        move = queue.decide(number, approve=approve, note=note, reward=reward)
+        await self.play(interaction, move, redraw=redraw, then=then)
 
     @control("approve")
     async def approve(self, interaction: Interaction, number: int) -> None:

@@ -1,19 +1,21 @@
 """/faith, /miracle and /domain: a GM's belong to the game, and a player's go to the GM as a proposal."""
 
+from collections.abc import Callable
+
 import discord
 from discord import Interaction, app_commands
 
-from bot.files.forms import DETAILS, fields_of
+from bot.files.forms import DETAILS
 from bot.play import lore
-from bot.play.turn import Move, Turn
+from bot.play.turn import Turn
 from bot.rules.limits import Limit
-from bot.rules.names import one_of
-from bot.rules.settings import SECTIONS
 from bot.rules.traditions import TRADITIONS
 from bot.ui import suggestions
 from bot.ui.herald import Herald
 from bot.ui.posts import Post, answers_in
-from bot.ui.views import forms, rulesets
+from bot.ui.views import lore as views
+from bot.ui.views import rulesets
+from bot.ui.views.lore import Subject
 from cogs.base import Cog, control, download, group
 from cogs.options import Suggest, Suggested, options
 
@@ -23,8 +25,7 @@ _DETAILS = "Other fields, as key: value; key: value"
 
 
 def _traditions(section: str) -> list[app_commands.Choice[str]]:
-    having = (model.chapter for model in SECTIONS.values() if model.section == section)
-    return [app_commands.Choice(name=TRADITIONS[key].title, value=key) for key in having]
+    return [app_commands.Choice(name=TRADITIONS[key].title, value=key) for key in views.traditions_with(section)]
 
 
 def _answers(name: str, text: str, details: str) -> dict[str, str]:
@@ -55,73 +56,53 @@ class Lore(Cog):
             name: str = "",
             text: str = "",
             details: str = "",
-            house: bool = False,
+            house: bool | None = None,
         ) -> None:
-            await self._create(interaction, section, tradition, _answers(name, text, details), house)
+            answers, enough = _answers(name, text, details), bool(name and (text or details))
+            await self._write(
+                interaction, lambda turn: views.new(turn, section, tradition, house), answers, enough=enough
+            )
 
         @parent.command(description=f"Change a {noun}, in this game")
         @app_commands.rename(named=noun)
         @options(named=which, name="A new name", text=_TEXT, details=_DETAILS, house=_HOUSE)
         async def edit(
-            interaction: Interaction, named: str, name: str = "", text: str = "", details: str = "", house: bool = False
+            interaction: Interaction,
+            named: str,
+            name: str = "",
+            text: str = "",
+            details: str = "",
+            house: bool | None = None,
         ) -> None:
-            await self._edit(interaction, section, named, _answers(name, text, details), house)
+            answers = _answers(name, text, details)
+            await self._write(
+                interaction, lambda turn: views.named(turn, section, named, house), answers, enough=bool(answers)
+            )
 
         @parent.command(description=f"Remove a {noun} from this game. Characters keep it, dormant")
         @app_commands.rename(named=noun)
         @options(named=which, house=_HOUSE)
-        async def remove(interaction: Interaction, named: str, house: bool = False) -> None:
-            await self._remove(interaction, section, named, house)
+        async def remove(interaction: Interaction, named: str, house: bool | None = None) -> None:
+            await self.play(interaction, lambda turn: views.named(turn, section, named, house).written(None))
 
-    async def _create(
-        self, interaction: Interaction, section: str, tradition: str, answers: dict[str, str], house: bool
+    async def _write(
+        self, interaction: Interaction, subject: Callable[[Turn], Subject], answers: dict[str, str], *, enough: bool
     ) -> None:
-        def part() -> str:
-            return f"{one_of(tradition, [choice.value for choice in _traditions(section)], 'tradition')}.{section}"
-
-        def typed(turn: Turn) -> Move:
-            return lore.write(part(), None, fields_of(SECTIONS[part()], answers), house=house)
-
-        if "name" in answers and len(answers) > 1:
-            await self.play(interaction, typed)
+        """At once if the options were `enough`, and otherwise in a form that starts from them."""
+        if enough:
+            await self.play(interaction, lambda turn: subject(turn).written(answers))
         else:
             interaction.extras["answers"] = answers
-            await self.show(interaction, lambda turn: forms.lore(turn, part(), None, house=house))
-
-    async def _edit(
-        self, interaction: Interaction, section: str, named: str, answers: dict[str, str], house: bool
-    ) -> None:
-        def typed(turn: Turn) -> Move:
-            part, key = forms.find_lore(turn, section, named, house=house)
-            return lore.write(part, key, fields_of(SECTIONS[part], answers), house=house)
-
-        if answers:
-            await self.play(interaction, typed)
-        else:
-            await self.show(
-                interaction,
-                lambda turn: forms.lore(turn, *forms.find_lore(turn, section, named, house=house), house=house),
-            )
-
-    async def _remove(self, interaction: Interaction, section: str, named: str, house: bool) -> None:
-        await self.play(
-            interaction, lambda turn: lore.write(*forms.find_lore(turn, section, named, house=house), None, house=house)
-        )
+            await self.show(interaction, lambda turn: views.form(turn, subject(turn)))
 
     @control("lore")
     async def open_form(self, interaction: Interaction, part: str, sealed: str, house: int) -> None:
-        await self.show(
-            interaction,
-            lambda turn: forms.lore(turn, part, forms.key_of(turn, part, sealed, house=bool(house)), house=bool(house)),
-        )
+        await self.show(interaction, lambda turn: views.form(turn, views.recalled(turn, part, sealed, house)))
 
     @control("lore!")
     async def send_form(self, interaction: Interaction, part: str, sealed: str, house: int) -> None:
-        def written(turn: Turn) -> Move:
-            key = forms.key_of(turn, part, sealed, house=bool(house))
-            return lore.write(part, key, fields_of(SECTIONS[part], answers_in(interaction)), house=bool(house))
-
-        await self.play(interaction, written)
+        answers = answers_in(interaction)
+        await self.play(interaction, lambda turn: views.recalled(turn, part, sealed, house).written(answers))
 
     @miracle.command(
         name="import", description="GM: add or change miracles from a spreadsheet. With no file, get a template"

@@ -73,6 +73,10 @@ class Table(Cog):
     async def lookup(self, interaction: Interaction, name: str, show: bool = False) -> None:
         await self.show(interaction, reference.look_up, name, show=show)
 
+    @control("about")
+    async def look_up_picked(self, interaction: Interaction) -> None:
+        await self.show(interaction, reference.look_up, ticked_in(interaction)[0])
+
     @app_commands.command(description="Roll dice")
     @options(
         dice="Such as 2d6 + will, 4d6kh3, 1d20 adv or devotion",

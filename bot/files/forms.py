@@ -1,7 +1,7 @@
 """A faith, miracle or domain as a form of at most five boxes, and the answers as its fields."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic.fields import FieldInfo
@@ -12,18 +12,18 @@ from bot.rules.names import clip, spoken, tidy
 from bot.rules.refusal import Refusal
 from bot.rules.rulebook import Rulebook
 from bot.rules.schema import Lore
-from bot.rules.settings import defaults
+from bot.rules.settings import SECTIONS, defaults
 
 DETAILS = "details"
-MOST_BOXES, LONGEST_HELP, LONGEST_VALUE = 5, 100, 4000
+MOST_BOXES, MOST_CHOICES, LONGEST_HELP, LONGEST_VALUE = 5, 25, 100, 4000
 
 # The fields that earn a box of their own, and how much it holds.
 _FEATURED = {
     "name": Limit.NAME.most,
     "text": Limit.PROSE.most,
     "duration": Limit.LINE.most,
-    "commandments": LONGEST_VALUE,
     "taboos": LONGEST_VALUE,
+    "commandments": LONGEST_VALUE,
     "taboo": Limit.LINE.most,
 }
 _DETAIL = re.compile(r"([^:=]+)[:=](.*)")
@@ -37,18 +37,33 @@ class Box(NamedTuple):
     long: bool
     required: bool
     most: int
+    choices: Sequence[tuple[str, str]] = ()  # keys and names, when it is a list to tick
 
 
 def boxes(model: type[Lore], current: Lore | None, rules: Rulebook) -> list[Box]:
     """What can't be shown faithfully is left out, since a field that isn't in the answers stays as it is."""
-    featured = [name for name in _FEATURED if name in model.model_fields][: MOST_BOXES - 1]
+    ticked = list(_tick_lists(model, current, rules))
+    featured = [name for name in _FEATURED if name in model.model_fields][: MOST_BOXES - 1 - len(ticked)]
     if current:
         texts = dict(_texts(current, rules, featured))
     else:
         usual = {name: value for name, value in defaults(model).items() if name not in model.essential}
         texts = {name: _text(usual.get(name, ""), field) for name, field in model.model_fields.items()}
     own = [_box(model, name, texts[name]) for name in featured if name in texts and len(texts[name]) <= _FEATURED[name]]
-    return [*own, _details_box(model, {name: text for name, text in texts.items() if name not in featured})]
+    boxed = [*featured, *(box.key for box in ticked)]
+    details = _details_box(model, {name: text for name, text in texts.items() if name not in boxed})
+    return [*own[:2], *ticked, *own[2:], details]
+
+
+def _tick_lists(model: type[Lore], current: Lore | None, rules: Rulebook) -> Iterator[Box]:
+    """Who belongs to what is easier ticked than typed, as long as one menu holds all that there is to tick."""
+    for name, field in model.model_fields.items():
+        if name == fields.refers_to(field):
+            catalog, held = rules.catalog(SECTIONS[f"{model.chapter}.{name}"]), getattr(current, name, ())
+            if 0 < len(catalog) <= MOST_CHOICES and all(key in catalog for key in held):
+                choices = [(key, catalog.name(key)) for key in dict.fromkeys([*held, *catalog])]
+                about = clip(field.description or "", LONGEST_HELP)
+                yield Box(name, spoken(name), about, ", ".join(held), False, False, LONGEST_VALUE, choices)
 
 
 def _texts(lore: Lore, rules: Rulebook, featured: list[str]) -> Iterator[tuple[str, str]]:
@@ -95,7 +110,10 @@ def _hints(model: type[Lore], texts: Mapping[str, str]) -> str:
 
 def fields_of(model: type[Lore], answers: Mapping[str, str]) -> dict[str, Any]:
     """The fields that the answers give. A blank empties a text or a list, and leaves anything else alone."""
-    pairs = [*(pair for pair in answers.items() if pair[0] != DETAILS), *_details(answers.get(DETAILS, ""))]
+    details = list(_details(answers.get(DETAILS, "")))
+    # A list left unticked gives way to the same list typed in the details.
+    boxed = (pair for pair in answers.items() if pair[0] != DETAILS and (pair[1] or pair[0] not in dict(details)))
+    pairs = [*boxed, *details]
     given = fields.own_keys(pairs, model.model_fields, "field")
     return {
         name: fields.read(model, name, text)

@@ -20,6 +20,7 @@ from bot.rules.traditions import TRADITIONS
 
 LIMITS = {"miracles": Limit.MIRACLES, "faiths": Limit.FAITHS, "domains": Limit.DOMAINS}
 _MOST_MISTAKES = 5
+_EXPLAINED = 3  # with more changes than this, each setting's help would be clutter
 
 
 class Amendment:
@@ -217,6 +218,7 @@ def describe(before: Rulebook, after: Rulebook, edits: Layer) -> list[str]:
     for path in edits:
         if setting := settings().get(path):
             lines.append(f"{path}: {fields.show(setting.value(before))} → {fields.show(setting.value(after))}")
+            lines += [f"({setting.field.description}.)"] * (len(edits) <= _EXPLAINED)
             continue
         model, key = split(path)
         old, new = before.catalog(model), after.catalog(model)
@@ -239,8 +241,8 @@ def shifted_odds(before: Rulebook, after: Rulebook) -> list[str]:
     for tradition in TRADITIONS.values():
         if before.settings(tradition.House) != after.settings(tradition.House):
             old, new = tradition.yardsticks(before), tradition.yardsticks(after)
-            shifted = [name for name in new if old.get(name) != new[name]]
-            lines += [f"{name}: {float(old.get(name, 1)):.1%} → {float(new[name]):.1%}" for name in shifted]
+            shifted = [name for name in new if old[name] != new[name]]
+            lines += [f"{name}: {float(old[name]):.1%} → {float(new[name]):.1%}" for name in shifted]
     return lines
 
 

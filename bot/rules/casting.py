@@ -23,6 +23,8 @@ def require_devout(follower: AnyFollower) -> None:
 def _step_in(follower: AnyFollower) -> None:
     """A character who acts is in play from then on, and in whatever combat is here."""
     require_devout(follower)
+    if follower.communes and not follower.character.conduct:
+        follower.character = replace(follower.character, conduct=conduct.of(follower))
     scene, character = follower.scene, follower.character
     if scene.round:
         follower.character = replace(character, acted=True, combat=scene.channel, acted_beat=scene.beat)

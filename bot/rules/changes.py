@@ -39,7 +39,13 @@ def _differ(label: str, old: str | Mapping[str, str], new: str | Mapping[str, st
     if old == new:
         return
     if isinstance(old, str) or isinstance(new, str):
-        yield f"{label} {old or 'none'} → {new or 'none'}."
+        yield (
+            f"{label} {old} → {new}."
+            if old and new
+            else f"{label} is now {new}."
+            if new
+            else f"{label} ({old}) is gone."
+        )
         return
     if gained := [name for key, name in new.items() if key not in old]:
         yield f"{label} gained: {listing(gained, most=5)}."

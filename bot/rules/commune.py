@@ -125,6 +125,13 @@ def yardsticks(rules: Rulebook) -> dict[str, Fraction]:
     return {name: _chance(deck.FULL, house.ace, _rating(rules, *rung), "") for name, rung in rungs.items()}
 
 
+def borrowed_yardstick(rules: Rulebook, blend: Blend, cost: int) -> Fraction:
+    """A novice's chance with a miracle of that cost, in a tradition that may or may not commune."""
+    house = rules.settings(Communion)
+    dr = _rating(rules, house.start_difficulty, cost)
+    return _chance(deck.FULL, house.ace, dr, "") if blend.commune else Fraction(1)
+
+
 def draw(table: Table, count: int, end: str, *, secret: bool) -> None:
     """A draw outside any commune."""
     house = table.rules.settings(Communion)

@@ -71,6 +71,12 @@ def _is_zeal(effect: Effect) -> bool:
     return effect.source == _ZEAL and not effect.miracle
 
 
+def warning(follower: "AnyFollower") -> str:
+    ladder = follower.rules.settings(Ladder)
+    at_the_brink = follower.communes and of(follower).difficulty + ladder.transgression_step >= ladder.max_difficulty
+    return "One more transgression makes an Apostate. A deed helps: `/deed submit`." if at_the_brink else ""
+
+
 def difficulty(follower: "AnyFollower") -> int:
     true = of(follower).difficulty
     if any(map(_is_zeal, follower.character.effects)) and not lapsed(follower):

@@ -20,7 +20,7 @@ def work(follower: "AnyFollower", call: Call, values: Mapping[str, int], rng: Ra
     """Tell a miracle's text with its numbers worked in, and give that text and how long it lasts."""
     miracle, dice = follower.miracles[call.miracle], _Watched(follower, rng)
     text = work_in(miracle.text, values, dice, round_up=follower.rounds_up)
-    follower.table.tell(text)
+    follower.table.tell(text and f"✦ {text}")
     return text, span(miracle.duration, values, dice, round_up=follower.rounds_up)
 
 

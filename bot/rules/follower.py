@@ -173,7 +173,7 @@ class Follower(ABC, Generic[S, H, F, M]):
         with self.table.reporting(report):
             yield report
         report.pools, report.standing = self.pools(), self.standing()
-        report.hint = report.hint or conduct.lapsed(self) or self.hint()
+        report.hint = report.hint or conduct.lapsed(self) or conduct.warning(self) or self.hint()
 
     def standing(self) -> str:
         return conduct.describe(self) if self.communes else ""

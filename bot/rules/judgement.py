@@ -46,7 +46,7 @@ def transgression(follower: AnyFollower, reason: str, reward: Reward) -> None:
 
 def submit(follower: AnyFollower, kind: RequestKind, description: str, link: str = "") -> None:
     if not (description := tidy(description, Limit.PROSE)):
-        raise Refusal("Say what was done, in description.")
+        raise Refusal("Say what was done, in the description option.")
     if reason := follower.dormant or conduct.lapsed(follower):
         raise Refusal(reason)
     if kind == "confession":
@@ -90,7 +90,7 @@ def _outcome(follower: AnyFollower, reward: Reward, *, pleased: bool) -> str:
     if reward.amount is not None and outcome not in (*counted, "zeal"):
         raise Refusal(f"The outcome “{outcome}” takes no amount. Leave that out, or pick {listing(counted, 'or')}.")
     if bool(reward.miracle) != (outcome == "miracle"):
-        raise Refusal("To teach a miracle, name it in miracle and choose no other outcome.")
+        raise Refusal("To teach a miracle, name it in the miracle option, and choose no other outcome.")
     if reward.amount is not None and reward.amount < 1:
         raise Refusal("The amount is how far it moves, so it is 1 or more.")
     return outcome

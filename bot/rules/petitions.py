@@ -45,7 +45,7 @@ def ask_to_worship(follower: "AnyFollower", act: Act, say: str) -> None:
 
 def require_question(follower: "AnyFollower", question: str) -> None:
     if not question:
-        raise Refusal("That miracle asks the god one question. Write it in say.")
+        raise Refusal("That miracle asks the god one question. Write it in the say option.")
     _require_room(follower.table, follower.character.owner)
 
 

@@ -48,7 +48,9 @@ def start_combat(table: Table) -> None:
         raise Refusal(f"Combat is already in round {scene.round} here. Go on with `/scene round`.")
     table.put(replace(scene, round=1, round_began=table.now, beat=scene.beat + 1))
     with table.reporting(Report("Combat begins: round 1")):
-        table.tell("Whoever acts here joins it. There is no rest or ceremony until it ends.")
+        table.tell(
+            "Whoever acts here joins it. There is no rest or ceremony until the GM ends it with `/scene combat`."
+        )
         _offer_next_round(table)
 
 
@@ -177,7 +179,7 @@ def allow(follower: AnyFollower, *, leave: bool) -> None:
     if leave and not character.combat:
         raise Refusal(f"{follower.name} is not in a combat. `/scene status` shows who is.")
     if not leave and not character.silences:
-        raise Refusal(f"{follower.name} has no unanswered miracle. To let them out of a combat, set to: leave combat.")
+        raise Refusal(f"{follower.name} has no unanswered miracle. To let them out of a fight, add to: leave combat.")
     with follower.reporting(f"{follower.name} {'leaves the combat' if leave else 'may ask again'}") as report:
         report.address = "mention"
         if leave:

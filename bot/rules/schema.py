@@ -86,7 +86,7 @@ class Lore(Model):
     def read_out(self, rules: "Rulebook") -> list[str]:
         """All that a player reads on looking it up."""
         themes = self.themes(rules)
-        return [*filter(None, [self.text]), *([f"Domains: {listing(themes)}."] if themes else []), *self.facts(rules)]
+        return [*filter(None, [self.text]), *([f"Domains: {', '.join(themes)}."] if themes else []), *self.facts(rules)]
 
     def check(self, rules: "Rulebook") -> None:
         """Refuse, when it is written, what the rules forbid."""

@@ -160,6 +160,7 @@ class Input(NamedTuple):
     required: bool = False
     most: int = 100
     options: Sequence[Option] = ()
+    several: bool = False
 
 
 class Form(NamedTuple):
@@ -176,8 +177,11 @@ class Form(NamedTuple):
             value = answers.get(one.key, one.value)
             box: discord.ui.Item[Any]
             if one.options:
-                options = [option._replace(ticked=option.value == value).build() for option in one.options]
-                box = discord.ui.Select(custom_id=one.key, options=options, required=one.required)
+                options = [option._replace(ticked=option.value in value.split(", ")).build() for option in one.options]
+                least, most = int(one.required), len(options) if one.several else 1
+                box = discord.ui.Select(
+                    custom_id=one.key, options=options, required=one.required, min_values=least, max_values=most
+                )
             else:
                 style = discord.TextStyle.paragraph if one.long else discord.TextStyle.short
                 box = discord.ui.TextInput(
@@ -196,7 +200,7 @@ SENT = "!"
 def answers_in(interaction: discord.Interaction) -> dict[str, str]:
     data: Any = interaction.data
     boxes = [box for row in data["components"] for box in row.get("components") or [row.get("component")] if box]
-    return {box["custom_id"]: box.get("value") or "".join(box.get("values") or ()) for box in boxes}
+    return {box["custom_id"]: box.get("value") or ", ".join(box.get("values") or ()) for box in boxes}
 
 
 def ticked_in(interaction: discord.Interaction) -> list[str]:

@@ -19,8 +19,8 @@ def button(offer: Offer, game: int) -> Button:
 
 
 def opening(report: Report) -> list[str]:
-    # A verdict's note is the news; what it answers is there to jog the memory.
-    say = clip(report.say, 300) if report.note else report.say
+    # A verdict is the news, and what it answers is only there to jog the memory.
+    say = clip(report.say, 160) if report.address == "ping" else report.say
     lines = [
         text.quote(say),
         report.link and text.link("The post", report.link),

@@ -68,7 +68,8 @@ def faiths(turn: Turn, typed: str, options: Options) -> Suggestions:
     ]
     for path in paths:
         model, key = split(path)
-        themes = ", ".join(rules.catalog(model)[key].themes(rules))
+        faith = rules.catalog(model)[key]
+        themes = ", ".join(faith.themes(rules)) or faith.text
         yield DOT.join(filter(None, [names[path], model.chapter, themes])), path
 
 

@@ -10,13 +10,16 @@ from bot.rules.report import Pool
 ROOM = 3900  # of an embed's 4,096, leaving space to say that there is more
 _PIPS = 10
 # A command in backticks, and a bare address, are left whole. Neither can hide or forge anything.
-_MARKUP = re.compile(r"(`/[a-z]+(?: [a-z]+)?`|https?://[\w./?=&%#:+-]+)|([\\*_~|`\[\]<])|(@)")
+_MARKUP = re.compile(r"(`/[a-z]+(?: [a-z]+)?`|https?://[\w./?=&%#:+-]+)|([\\*_~|`\[\]<])|([@♠♥♦♣])")
 _OPENS_A_BLOCK = re.compile(r"[#>+-]|\d+(?=\. )")
 _POST = re.compile(r"https://discord\.com/channels/\d+/\d+/\d+")
 
 
 def _defuse(found: re.Match[str]) -> str:
-    return found[1] or (f"\\{found[2]}" if found[2] else "@\u200b")
+    if found[3]:
+        # An unseen mark after it stops a ping, or stops a suit from becoming an emoji that is black on black.
+        return found[3] + ("\u200b" if found[3] == "@" else "\ufe0e")
+    return found[1] or f"\\{found[2]}"
 
 
 def escape(text: str) -> str:
@@ -36,7 +39,8 @@ def bold(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    return f"> {escape(text)}" if text else ""
+    """The blank line after it keeps a person's words apart from the bot's."""
+    return f"> {escape(text)}\n" if text else ""
 
 
 def user(id_: int) -> str:

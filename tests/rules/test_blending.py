@@ -48,7 +48,7 @@ def test_channelling_communes_once_as_it_begins(game):
     game.stack("9♠", "2♥", "K♥")
     assert "beats DR 14" in ana.cast("Lance", edge="advantage")
     finish = game.round(2)
-    assert (finish.lines, finish.rolled) == (["The lance falls."], False)
+    assert (finish.lines, finish.rolled) == (["✦ The lance falls."], False)
 
 
 def test_a_deed_or_a_transgression_has_both_traditions_consequences(game, devout):

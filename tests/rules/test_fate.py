@@ -89,15 +89,15 @@ def test_spent_dice_come_back_after_six_hours_of_sleep(ana, hours, left):
 @pytest.mark.parametrize(("prayer", "text"), [("Tally", "13, 3, 6, 2, 4"), ("Ember", "16 damage within 30 feet.")])
 def test_the_text_reads_the_roll(game, ana, prayer, text):
     game.lucky(2, 5, 6)
-    assert ana.cast(prayer, dice=3).lines[1:] == ["Rolled 2, 5, 6: 2 spent.", text]
+    assert ana.cast(prayer, dice=3).lines[1:] == ["Rolled 2, 5, 6: 2 spent.", f"✦ {text}"]
 
 
 def test_choose_is_the_highest_until_the_caster_picks_another_once(game, ana):
     game.lucky(1, 4, 3)
     cast = ana.cast("Omen", dice=3)
     assert [offer.label for offer in cast.report.offers] == ["Choose the 3", "Choose the 1"]
-    assert cast.lines[-1].startswith("4 signs")
-    assert ana.do(lambda one: one.pick_die(cast.number, 1)).lines == ["1" + cast.lines[-1][1:]]
+    assert cast.lines[-1].startswith("✦ 4 signs")
+    assert ana.do(lambda one: one.pick_die(cast.number, 1)).lines == ["✦ 1" + cast.lines[-1][3:]]
     with refused("choice has been made"):
         ana.do(lambda one: one.pick_die(cast.number, 3))
 

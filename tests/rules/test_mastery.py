@@ -103,7 +103,7 @@ def test_three_turns_of_2_ap_cost_6_ap_and_1_favour_and_take_effect_on_the_third
     game.fight()
     assert "2 AP each turn, 6 AP in all" in ana.cast("Lance")
     assert game.round().lines == ["Ana is channelling Lance, turn 2 of 3."]
-    assert game.round().lines == ["The lance falls."]
+    assert game.round().lines == ["✦ The lance falls."]
     assert (ana.working, ana.state.favour) == (None, 2)
 
 

@@ -99,7 +99,7 @@ def test_the_gms_rest_is_for_all_not_left_out_or_fighting_even_if_they_slept_and
 
 
 def test_out_of_combat_a_working_completes_at_once_and_says_how_long_it_took(adept):
-    assert adept.cast("Lance").lines[-2:] == ["It takes 3 turns.", "The lance falls."]
+    assert adept.cast("Lance").lines[-2:] == ["It takes 3 turns.", "✦ The lance falls."]
 
 
 def test_a_house_may_give_a_working_several_turns_a_round(game, adept):

@@ -339,7 +339,7 @@ def test_a_new_conjuration_replaces_the_old_one_of_its_level(saint):
 
 
 def test_major_reveals_question_waits_for_the_gm_and_the_answer_returns_to_the_scene(game, saint):
-    with refused("Write it in say"):
+    with refused("Write it in the say option"):
         saint.cast("Major Reveal")
     question = saint.cast("Major Reveal", say="Who lit the fire?", channel=7)
     with refused("needs an answer"):

@@ -223,6 +223,10 @@ class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
     def odds(self, call: Call) -> dict[str, Fraction]:
         return commune.odds(self, self.miracles[call.miracle].favour) if self.communes else {}
 
+    @classmethod
+    def yardsticks(cls, rules: Rulebook) -> dict[str, Fraction]:
+        return {"An Adept's miracle of 1 favour": commune.borrowed_yardstick(rules, rules.settings(MasteryHouse), 1)}
+
     def cast(self, call: Call) -> None:
         miracle = self.miracles[call.miracle]
         workings.require_free(self)

@@ -216,6 +216,14 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
     def odds(self, call: Call) -> dict[str, Fraction]:
         return commune.odds(self, self._cost(call.miracle)) if self.communes else {}
 
+    @classmethod
+    def yardsticks(cls, rules: Rulebook) -> dict[str, Fraction]:
+        house = rules.settings(TenetsHouse)
+        costs = {level: house.cost(level) for level in get_args(Level)}
+        return {
+            f"A Devout's {level} miracle": commune.borrowed_yardstick(rules, house, n) for level, n in costs.items()
+        }
+
     def _require_devotion(self) -> None:
         if self.state.will < self.house.min_will:
             raise Refusal(f"A devout needs Will {self.house.min_will:+} or more. Raise it with `/character set`.")
@@ -320,7 +328,7 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
     def _offer(self, act: Act) -> int:
         coins, each = act.amount or 0, self.house.offering_coins
         if coins < each:
-            raise Refusal(f"An offering needs at least {each:,} coins' worth. Put the coins in amount.")
+            raise Refusal(f"An offering needs at least {each:,} coins' worth. Say how many in the amount option.")
         self.table.tell(f"An offering worth {plural(coins, 'coin')}.")
         return coins // each * self.house.offering_gain
 
@@ -329,7 +337,7 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         if not self.faith.flagellation:
             raise Refusal(f"{self.faith.name} doesn't welcome flagellation. Try another act.")
         if severity < each:
-            raise Refusal(f"Flagellation needs a wound of severity {each} or more. Put the severity in amount.")
+            raise Refusal(f"Flagellation needs a wound of severity {each} or more. Give it in the amount option.")
         self.table.tell(f"A wound of severity {severity}.")
         return severity // each * self.house.flagellation_gain
 

@@ -2,17 +2,12 @@
 
 from collections.abc import Mapping
 
-from bot.files import forms as lore_forms
 from bot.play import queue
-from bot.play.drafts import digest
 from bot.play.turn import Turn, Who
-from bot.rules import conduct, judgement, lookup, verdicts
+from bot.rules import conduct, judgement, verdicts
 from bot.rules.judgement import Reward
 from bot.rules.limits import Limit
 from bot.rules.names import clip, listing
-from bot.rules.refusal import Refusal
-from bot.rules.rulebook import Rulebook
-from bot.rules.settings import SECTIONS
 from bot.ui.posts import Button, Form, Input, Option, Post, control, notice
 
 _BOXES = 5
@@ -82,34 +77,3 @@ def reward_in(answers: Mapping[str, str]) -> Reward:
     outcome, detail = answers.get("outcome") or None, answers.get("detail", "").strip()
     outcome = None if outcome == judgement.USUAL else outcome
     return Reward(outcome, amount=int(detail)) if detail.isdecimal() else Reward(outcome, miracle=detail or None)
-
-
-def rules_for(turn: Turn, *, house: bool) -> Rulebook:
-    if house:
-        turn.require("rules")
-    return turn.table.house if house else turn.table.rules
-
-
-def find_lore(turn: Turn, section: str, typed: str, *, house: bool) -> tuple[str, str]:
-    """The part and key of what was named."""
-    part, _, key = lookup.find_one(rules_for(turn, house=house), typed, section).rpartition(".")
-    return part, key
-
-
-def key_of(turn: Turn, part: str, sealed: str, *, house: bool) -> str | None:
-    """A key can be too long for a form's id, so the id holds its digest."""
-    if not sealed:
-        return None
-    if key := next(
-        (key for key in rules_for(turn, house=house).catalog(SECTIONS[part]) if digest(key) == sealed), None
-    ):
-        return key
-    raise Refusal(f"That {SECTIONS[part].noun} is no longer in the rules.")
-
-
-def lore(turn: Turn, part: str, key: str | None, *, house: bool) -> Form:
-    model, rules = SECTIONS[part], rules_for(turn, house=house)
-    current = rules.catalog(model)[key] if key else None
-    inputs = [Input(*box) for box in lore_forms.boxes(model, current, rules)]
-    title = f"Edit {current.name}" if current else f"{'A new' if turn.gm or house else 'Propose a'} {model.noun}"
-    return Form(title, control("lore", turn.game.id, part, digest(key) if key else "", int(house)), inputs)

@@ -43,7 +43,9 @@ def _settings(turn: Turn, game: Game) -> list[str]:
 
 
 def settings(turn: Turn) -> Post:
-    return Post(turn.game.name + " (archived)" * turn.game.archived, _settings(turn, turn.game))
+    # A mention in an embed shows as a bare number to anybody whose app hasn't met that member.
+    gms, *rest = _settings(turn, turn.game)
+    return Post(turn.game.name + " (archived)" * turn.game.archived, rest, content=gms)
 
 
 def changed(outcome: Outcome) -> Post:
@@ -51,7 +53,8 @@ def changed(outcome: Outcome) -> Post:
     turn, report = outcome.turn, outcome.reports[0]
     post = reports.plain(report, turn.game.id)
     game = turn.home.get(Game, outcome.entry.interaction or 0) or turn.home.get(Game, turn.game.id) or turn.game
-    post.lines, post.footer = [*_settings(turn, game), *reports.closing(report)], reports.footer(outcome.entry, report)
+    post.content, *rest = _settings(turn, game)
+    post.lines, post.footer = [*rest, *reports.closing(report)], reports.footer(outcome.entry, report)
     return post
 
 

@@ -10,7 +10,7 @@ from bot.ui.posts import Menu, Option, Post, control
 _PAGES = {
     "player": (
         "Playing",
-        "`/cast` a miracle. Put your prose in say, and one command is your whole post.",
+        "`/cast` a miracle. Add your prose with the say option, and one command is your whole post.",
         "`/character sheet` shows what you have, and `/party` what everybody has.",
         "`/deed submit` asks the GM to reward what you did, or confesses it.",
         "`/worship` and `/rest` refill your pools.",

@@ -17,14 +17,14 @@ def _headline(turn: Turn, entry: Entry) -> str:
 
 
 def _line(turn: Turn, entry: Entry, character: int) -> str:
-    reports_, headline = entry.told(), text.escape(_headline(turn, entry))
-    own = next((one for one in reports_ if one.character == character), reports_[0])
+    told, headline = entry.told(), text.escape(_headline(turn, entry))
+    own = next((one for one in told if one.character == character), told[0])
     # Pool totals are public, even after a secret.
     left = ", ".join(filter(None, [*map(str, own.pools[:2]), own.standing]))
     details = [
         text.escape(clip(left, 90)),
-        "secret" * (reports_[0].secret and reports_[0].visible_to(turn.actor.user, turn.gm)),
-        text.user(entry.actor) if entry.actor else "",
+        "secret" * (told[0].secret and told[0].visible_to(turn.actor.user, turn.gm)),
+        text.user(entry.actor) if entry.actor and entry.actor != told[0].player else "",
         text.ago(entry.at),
         text.post_link(entry.server, turn.store.post_of(entry)),
     ]

@@ -19,7 +19,7 @@ _A_PAGE = 8
 
 def _member(turn: Turn, character: Character[Any], *, private: bool) -> str:
     follower = follow(turn.table, character)
-    marks = [text.user(character.owner), "away" * is_away(turn, character.owner), "in combat" * bool(character.combat)]
+    marks = ["away" * is_away(turn, character.owner), "in combat" * bool(character.combat)]
     standing = "Dormant under these rules" if follower.dormant else follower.standing()
     lines = [
         DOT.join(filter(None, [f"\n{text.bold(character.name)}", *marks])),

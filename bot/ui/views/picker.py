@@ -37,9 +37,8 @@ def picker(turn: Turn, who: Who, sealed: str = "", page: int = 0) -> Post:
     if options:
         post.menu = Menu("Tick the miracles that you want", control("tick", *about, page), options, several=True)
     post.buttons = [Button("Confirm", control("prepare", *about), "good", disabled=not fits)]
-    pages = [
-        f"Showing from {start + 1} of {len(menu.offered):,}." for start in range(0, len(menu.offered), MOST_CHOICES)
-    ]
+    pages = [f"There are {len(menu.offered):,} to choose from, and ticks are kept from page to page."]
+    pages *= -(-len(menu.offered) // MOST_CHOICES)
     return paged(post, pages if len(pages) > 1 else [], str, each=1, page=page, turning=control("picker", *about))
 
 

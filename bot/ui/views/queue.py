@@ -8,7 +8,7 @@ from bot.rules.records import Request
 from bot.ui import reports, text
 from bot.ui.posts import MOST_CHOICES, Button, Menu, Option, Post, control, paged
 
-_COMING = 5
+_COMING = 4
 
 
 def gm_queue(turn: Turn, start: int = 0) -> Post:
@@ -23,7 +23,9 @@ def gm_queue(turn: Turn, start: int = 0) -> Post:
     card.verdict = ""
     post = reports.plain(card, game)
     post.private, post.footer = True, f"{at + 1} of {len(waiting):,} waiting · #{request.number}"
-    post.lines.insert(0, DOT.join([text.user(request.user), text.channel(request.channel), text.ago(request.at)]))
+    who = "" if request.character else text.user(request.user)
+    where = "" if request.channel == turn.actor.channel else text.channel(request.channel)
+    post.lines.insert(0, DOT.join(filter(None, [f"Sent {text.ago(request.at)}", who, where])))
     if others:
         titles = [verdicts.title(turn.table, other) for other in others[:MOST_CHOICES]]
         options = [
@@ -32,8 +34,10 @@ def gm_queue(turn: Turn, start: int = 0) -> Post:
         ]
         post.menu = Menu(f"Jump to one of {plural(len(others), 'other')}", control("jump", game), options)
         post.buttons.append(Button("Skip", control("queue", game, others[0].number)))
-        coming = f"Next: {'; '.join(titles[:_COMING])}{'…' if len(others) > _COMING else '.'}"
-        post.lines.append(f"\n{text.escape(clip(coming, 180))}")
+        coming = (
+            f"{title}: {one.text}" if one.text else title for one, title in zip(others[:_COMING], titles, strict=False)
+        )
+        post.lines += ["\n**Then**", *(f"• {text.escape(clip(line, 70))}" for line in coming)]
     return post
 
 

@@ -8,9 +8,9 @@ from bot.rules import conduct, effects, silences, workings
 from bot.rules.follower import AnyFollower, Quote
 from bot.rules.names import DOT, clip, listing
 from bot.ui import reports, text
-from bot.ui.posts import Button, Post, control
+from bot.ui.posts import MOST_CHOICES, Button, Menu, Option, Post, control
 
-_MIRACLES, _EFFECTS, _VOWS = 10, 6, 8
+_MIRACLES, _WAITING, _EFFECTS, _VOWS = 10, 3, 6, 8
 
 
 def terms(quote: Quote) -> str:
@@ -35,19 +35,23 @@ def _section(heading: str, lines: list[str]) -> list[str]:
 
 
 def _miracles(follower: AnyFollower, *, secrets: bool) -> list[str]:
-    repertoire, ready, waiting = follower.repertoire(), [], []
-    for key in islice(repertoire, _MIRACLES + 6):
-        quote, name = follower.quote(key), follower.miracles.name(key)
-        if quote.affordable and not (secrets and silences.silent(follower, key)):
-            ready.append(f"{name}{DOT}{terms(quote)}")
-        else:
-            waiting.append(name)
-    lines = _section("Can cast now", ready[:_MIRACLES])
-    if waiting:
-        lines.append(f"\n**Not just now:** {text.escape(listing(waiting, most=6))}.")
-    if len(ready) > _MIRACLES or len(repertoire) > _MIRACLES + 6:
-        lines.append(f"`/cast` suggests all {len(repertoire):,}.")
-    return lines
+    repertoire = follower.repertoire()
+    ready: list[str] = []
+    waiting: list[str] = []
+    for key in islice(repertoire, _MIRACLES):
+        quote = follower.quote(key)
+        can = quote.affordable and not (secrets and silences.silent(follower, key))
+        (ready if can else waiting).append(f"{follower.miracles.name(key)}{DOT}{terms(quote)}")
+    waiting = waiting[:_WAITING]
+    more = len(repertoire) - len(ready) - len(waiting)
+    rest = [f"…and {more:,} more, which `/cast` suggests."] * bool(more)
+    return [*_section("Can cast now", ready), *_section("Not just now", waiting), *rest]
+
+
+def _stats(follower: AnyFollower) -> str:
+    """Past the first, a stat at zero is only clutter."""
+    stats = [figure for figure in follower.figures() if not figure.pool]
+    return DOT.join(f"{one.label} {one.show()}" for one in stats if one.value or one.names or one is stats[0])
 
 
 def _vows(turn: Turn, follower: AnyFollower) -> list[str]:
@@ -60,14 +64,13 @@ def _vows(turn: Turn, follower: AnyFollower) -> list[str]:
 async def _sheet(turn: Turn, follower: AnyFollower, *, private: bool) -> Post:
     character, game = follower.character, turn.game.id
     faiths = listing(follower.faiths.names(follower.worships())) or "a forgotten faith"
-    stats = DOT.join(f"{figure.label} {figure.show()}" for figure in follower.figures() if not figure.pool)
     barred = follower.dormant or conduct.lapsed(follower)
     lines = [
         text.escape(f"{follower.role} of {faiths}"),
         *map(text.pool, follower.pools()),
         *(
             text.escape(line)
-            for line in (follower.standing(), stats, *follower.notes(), barred or follower.hint())
+            for line in (follower.standing(), barred or follower.hint(), _stats(follower), *follower.notes())
             if line
         ),
         *([] if barred else _miracles(follower, secrets=private and turn.table.may_see(True, character.owner))),
@@ -76,6 +79,12 @@ async def _sheet(turn: Turn, follower: AnyFollower, *, private: bool) -> Post:
     ]
     post = Post(character.name, next(text.chunks(lines, most=60)), footer=f"{follower.title} · {turn.table.clock}")
     post.private, post.portrait = private, await reports.portrait(turn, character.number)
+    miracles = follower.miracles
+    if known := [] if barred else list(islice(follower.repertoire(), MOST_CHOICES)):
+        options = [
+            Option(miracles.name(key), miracles.path(key), miracles.fields[key].get("text", "")) for key in known
+        ]
+        post.menu = Menu("What does each miracle do?", control("about", game), options)
     if character.owner != turn.actor.user and not turn.gm:
         return post
     post.buttons.append(Button("Edit stats", control("stats", game, character.number)))

@@ -208,7 +208,7 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
     def _require_blessable(self, call: Call) -> None:
         miracle = self.miracles[call.miracle]
         if not call.target or fold(call.target) == fold(self.name):
-            raise Refusal(f"{miracle.name} is a blessing for another person. Name them in target.")
+            raise Refusal(f"{miracle.name} is a blessing for another person. Name them in the target option.")
         spare = self.state.pool - self._held - sum(map(self._share, self.repertoire()))
         if not self._share(call.miracle) and (share := miracle.share(self.house)) > spare:
             raise Refusal(

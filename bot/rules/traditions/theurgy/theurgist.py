@@ -309,10 +309,10 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
             self.state = self.state.amend(cult, shrine_day=0)
             self.table.tell("At the temporary shrine, which is now used up.")
         elif shrine_day:
-            raise Refusal(f"The shrine isn't ready until day {shrine_day}. At a temple, set ground to sacred.")
+            raise Refusal(f"The shrine isn't ready until day {shrine_day}. At a temple, add ground: sacred.")
         else:
             raise Refusal(
-                f"A donation needs a holy place of {self.faiths.name(cult)}. If {self.name} is at one, set ground to "
+                f"A donation needs a holy place of {self.faiths.name(cult)}. If {self.name} is at one, add ground: "
                 "sacred; if not, build one with `/worship` shrine."
             )
 
@@ -332,7 +332,7 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         if (raised := min(most, kept + offered + sacrifice)) <= pool:
             raise Refusal(
                 f"The pool holds {pool}, so a donation must be worth {pool - kept + 1} or more, and {most - kept} "
-                "fills it. Put Magic Points in amount, or a sacrifice's points in sacrifice."
+                "fills it. Give Magic Points in the amount option, or points in the sacrifice option."
             )
         self._find_altar(cult, act)
         taken = max(0, raised - kept - sacrifice)

@@ -1,0 +1,69 @@
+"""Which faith, miracle or domain is being written, and the form for it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.files import forms
+from bot.play import lore
+from bot.play.drafts import digest
+from bot.play.turn import Move, Turn
+from bot.rules import lookup
+from bot.rules.names import one_of
+from bot.rules.refusal import Refusal
+from bot.rules.rulebook import Rulebook
+from bot.rules.settings import SECTIONS
+from bot.ui.posts import Form, Input, Option, control
+
+
+class Subject(NamedTuple):
+    part: str  # such as "fate.miracles"
+    key: str | None  # none for a new one
+    house: bool
+
+    def written(self, answers: Mapping[str, str] | None) -> Move:
+        """With no answers, it is removed."""
+        fields = None if answers is None else forms.fields_of(SECTIONS[self.part], answers)
+        return lore.write(self.part, self.key, fields, house=self.house)
+
+
+def traditions_with(section: str) -> list[str]:
+    return [model.chapter for model in SECTIONS.values() if model.section == section]
+
+
+def _rules(turn: Turn, *, house: bool) -> Rulebook:
+    if house:
+        turn.require("rules")
+    return turn.table.house if house else turn.table.rules
+
+
+def new(turn: Turn, section: str, tradition: str, house: bool | None) -> Subject:
+    chapter = one_of(tradition, traditions_with(section), "tradition")
+    return Subject(f"{chapter}.{section}", None, lore.for_the_house(turn, house))
+
+
+def named(turn: Turn, section: str, typed: str, house: bool | None) -> Subject:
+    house = lore.for_the_house(turn, house)
+    part, _, key = lookup.find_one(_rules(turn, house=house), typed, section).rpartition(".")
+    return Subject(part, key, house)
+
+
+def recalled(turn: Turn, part: str, sealed: str, house: int) -> Subject:
+    """From a form's id, which holds a digest because a key can be too long for it."""
+    model = SECTIONS[one_of(part, SECTIONS, "kind of lore")]
+    catalog = _rules(turn, house=bool(house)).catalog(model)
+    key = next((key for key in catalog if digest(key) == sealed), None) if sealed else None
+    if sealed and not key:
+        raise Refusal(f"That {model.noun} is no longer in the rules.")
+    return Subject(part, key, bool(house))
+
+
+def form(turn: Turn, subject: Subject) -> Form:
+    part, key, house = subject
+    model, rules = SECTIONS[part], _rules(turn, house=house)
+    current = rules.catalog(model)[key] if key else None
+    inputs = [
+        Input(*box[:-1], options=[Option(name, value) for value, name in box.choices], several=True)
+        for box in forms.boxes(model, current, rules)
+    ]
+    title = f"Edit {current.name}" if current else f"{'A new' if turn.gm or house else 'Propose a'} {model.noun}"
+    return Form(title, control("lore", turn.game.id, part, digest(key) if key else "", int(house)), inputs)
