@@ -1,0 +1,85 @@
+"""Writes the manual's reference pages from the code: `make docs`."""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from discord import app_commands
+
+from bot.client import Orison
+from bot.rules import fields
+from bot.rules.limits import Limit
+from bot.rules.settings import CHAPTERS, SECTIONS
+from bot.store.store import Store
+
+DOCS = Path(__file__).parents[1] / "docs"
+_NOTICE = "<!-- Written from the code by `make docs`. -->"
+
+
+def _page(title, *parts):
+    return "\n\n".join([_NOTICE, f"# {title}", *parts]) + "\n"
+
+
+def _table(head, rows):
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def _option(option):
+    choices = f" ({', '.join(f'`{choice.value}`' for choice in option.choices)})" if option.choices else ""
+    return f"- `{option.display_name}`{' (required)' * option.required}: {option.description}{choices}"
+
+
+def commands(tree):
+    parts = ["Anybody may use a command unless it says otherwise, and only a GM may use those under `/gm`."]
+    for command in tree.walk_commands():
+        if isinstance(command, app_commands.Command):
+            options = "\n".join(map(_option, command.parameters))
+            parts.append(f"### /{command.qualified_name}\n\n{command.description}.\n\n{options}".rstrip())
+    parts.append("### Submit as deed\n\nIn a post's menu, under Apps. Sends that post to the GM as a deed.")
+    return _page("Commands", *parts)
+
+
+def _fields(model, prefix=""):
+    for name, field in model.model_fields.items():
+        required = field.is_required() or name in getattr(model, "essential", ())
+        default = "required" if required else fields.show(field.default) or "none"
+        yield f"`{prefix}{name}`", default, fields.describe(field), field.description
+
+
+def settings():
+    parts = ["Change one with `/ruleset set`, or many in a [ruleset file](rulesets.md)."]
+    for chapter, model in CHAPTERS.items():
+        parts += [
+            f"## {chapter.capitalize()}",
+            _table(["Key", "Standard", "Takes", "Meaning"], _fields(model, f"{chapter}.")),
+        ]
+    parts.append("# Fields of faiths, miracles and domains")
+    for part, model in SECTIONS.items():
+        parts += [f"## {part}", _table(["Field", "Default", "Takes", "Meaning"], _fields(model))]
+        if reads := getattr(model, "reads", ()):
+            parts.append(f"Formulas may read {', '.join(f'`[{name.upper()}]`' for name in reads)}.")
+    return _page("House settings", *parts)
+
+
+def limits():
+    rows = ([f"{limit.most:,}", limit.of] for limit in Limit)
+    return _page(
+        "Limits", "Anything past a limit is refused by name, and changes nothing.", _table(["At most", "Of"], rows)
+    )
+
+
+def pages(tree):
+    return {"commands.md": commands(tree), "settings.md": settings(), "limits.md": limits()}
+
+
+async def _write():
+    with TemporaryDirectory() as folder:
+        store = await Store.open(f"sqlite:///{folder}/docs.db")
+        await (bot := Orison(store)).add_cogs()
+        await store.close()
+    for name, content in pages(bot.tree).items():
+        (DOCS / name).write_text(content, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    asyncio.run(_write())
