@@ -3,17 +3,19 @@
 import argparse
 import asyncio
 import io
-import logging
 import sys
 import time
 from collections.abc import Callable, Coroutine
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from bot import logs
 from bot.settings import Settings
+
+T = TypeVar("T")
 
 _HEALTHY_FOR = 90  # seconds since the last heartbeat
 
@@ -50,12 +52,16 @@ def _settings() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        raise Failure(f"{''.join(map(str, first['loc'])).upper() or 'A setting'} is wrong: {first['msg']}.") from None
+        if first["type"] == "value_error":
+            raise Failure(str(first["ctx"]["error"])) from None
+        raise Failure(f"{str(first['loc'][0]).upper()} is wrong: {first['msg']}.") from None
+    except OSError as error:
+        raise Failure(f"Can't read .env: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise Failure(".env is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def _complete(work: Coroutine[Any, Any, Any]) -> Any:
+def _complete(work: Coroutine[Any, Any, T]) -> T:
     from bot.store.database import Unusable
 
     if sys.platform == "win32":
@@ -74,10 +80,7 @@ def run(arguments: argparse.Namespace) -> None:
     from bot import running
 
     settings = _settings()
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    # Only our own loggers say more: the libraries' debugging output holds tokens and secrets.
-    for name in "bot", "cogs":
-        logging.getLogger(name).setLevel(settings.log_level)
+    logs.configure(settings.log_level)
     try:
         _complete(running.run(settings))
     except running.CannotRun as error:

@@ -7,13 +7,15 @@ import signal
 from contextlib import suppress
 
 import discord
-from aiohttp import ClientError
 
 from bot.client import Orison
 from bot.play.warming import warm
 from bot.settings import Settings
+from bot.store.database import diagnosis, shown
 from bot.store.store import Store
+from bot.store.writer import READ_FAILURES
 from bot.ui import cards
+from bot.ui.reply import FAILURES, cause
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +27,15 @@ class CannotRun(Exception):
 async def run(settings: Settings) -> None:
     if not (token := settings.discord_token.get_secret_value().strip()):
         raise CannotRun("DISCORD_TOKEN is not set. Put the bot's token in .env (see .env.example) or the environment.")
+    if not (token.isascii() and token.isprintable()):
+        raise CannotRun("DISCORD_TOKEN holds characters that no token has. Copy it again.")
     stop = asyncio.Event()
     for signum in signal.SIGTERM, signal.SIGINT:
         with suppress(NotImplementedError):  # Windows, where Ctrl+C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(signum, stop.set)
 
     store = await Store.open(settings.database_url)
-    log.info("Using the database %s", store.engine.url.set(query={}))
+    log.info("Using the database %s", shown(store.engine.url))
     try:
         bot = Orison(
             store, shard_count=settings.shard_count, shard_ids=settings.shards, health_file=settings.health_file
@@ -52,7 +56,10 @@ async def run(settings: Settings) -> None:
 
 async def _warm_up(bot: Orison) -> None:
     """Do what is only ever done once before anybody is waiting, then keep the collector away from it."""
-    await warm(bot.referee)
+    try:
+        await warm(bot.referee)
+    except READ_FAILURES as error:
+        raise CannotRun(f"Can't read the database: {diagnosis(error)}. Restore a backup if it is damaged.") from None
     cards.picture([("A♠", "mortal"), ("K♥", "divine")])
     gc.collect()
     gc.freeze()
@@ -70,5 +77,5 @@ async def _serve(bot: Orison, token: str) -> None:
         raise CannotRun(
             f"Discord closed the connection with code {error.code}. Check DISCORD_TOKEN and the shards."
         ) from None
-    except (discord.HTTPException, discord.GatewayNotFound, ClientError, OSError) as error:
-        raise CannotRun(f"Can't reach Discord ({type(error).__name__}). Check the network, and try again.") from None
+    except (discord.GatewayNotFound, *FAILURES) as error:
+        raise CannotRun(f"Can't reach Discord ({cause(error)}). Check the network, and try again.") from None

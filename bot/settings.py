@@ -1,5 +1,6 @@
 """What the host sets, in the environment or a .env file."""
 
+import re
 from pathlib import Path
 from typing import Literal, Self
 
@@ -15,7 +16,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr = SecretStr("")
     database_url: str = Field("sqlite:///orison.db", repr=False)
     shard_count: int | None = Field(None, ge=1)
-    shard_ids: str = Field("", pattern=r"^(\d{1,5}(-\d{1,5})?)?$")
+    shard_ids: str = ""
     log_level: Literal["INFO", "WARNING", "ERROR"] = "INFO"
     health_file: Path | None = None
 
@@ -26,11 +27,11 @@ class Settings(BaseSettings):
 
     @property
     def shards(self) -> list[int] | None:
-        first, _, last = self.shard_ids.partition("-")
-        return list(range(int(first), int(last or first) + 1)) if first else None
+        span = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", self.shard_ids)
+        return list(range(int(span[1]), int(span[2] or span[1]) + 1)) if span else None
 
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:
-        if self.shards is not None and not (self.shards and self.shards[-1] < (self.shard_count or 0)):
-            raise ValueError("SHARD_IDS must be a range such as 0-3, below SHARD_COUNT")
+        if self.shard_ids and not (self.shards and self.shards[-1] < (self.shard_count or 0)):
+            raise ValueError("SHARD_IDS must be a number or a range such as 0-3, and below SHARD_COUNT.")
         return self

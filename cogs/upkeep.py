@@ -9,18 +9,21 @@ from discord.ext import commands, tasks
 from bot.play import departures, games, reminders
 from bot.play.turn import Actor
 from bot.rules.refusal import Refusal
-from bot.store.directory import Board, Departure, Letter, Reminder
-from bot.store.store import Shards
-from bot.store.writer import READ_FAILURES, StoreFailure
+from bot.store.database import diagnosis
+from bot.store.directory import HOME, Board, Departure, Letter, Reminder
+from bot.store.store import Alarm, Shards
+from bot.store.writer import DATABASE_FAILURES
 from bot.ui.gate import now
 from bot.ui.herald import Herald, report_fault
-from bot.ui.reply import FAILURES
+from bot.ui.reply import FAILURES, code_of
 from cogs.base import Cog
 
 log = logging.getLogger(__name__)
 
 _ROLL_CALL = 86400  # seconds between looks for servers that removed the bot while it was offline
 _FIRST_ROLL_CALL = 600
+_SNOOZE = 3600  # seconds before a timer that failed is tried again
+_NOT_THERE = (10004, 50001)  # an unknown server, or no access to it
 
 
 class Upkeep(Cog):
@@ -49,36 +52,47 @@ class Upkeep(Cog):
         try:
             await self._store.save_posts()
             await self._store.drop_expired_files(now())
-            for server, book, shelf, key in await self._store.alarms(now(), self._shards):
-                await self._ring(server, book, shelf, key)
+            for alarm in await self._store.alarms(now(), self._shards):
+                await self._ring(alarm)
             if now() >= self._roll_call:
                 await self._call_the_roll()
             await self._store.recover()
+        except DATABASE_FAILURES as error:
+            log.error("Upkeep is waiting for the database: %s", diagnosis(error))
+        except Exception as error:  # which would otherwise end the loop for good
+            report_fault(None, error)
+        else:
             self._beat()
-        except (StoreFailure, *READ_FAILURES) as error:
-            log.error("Upkeep is waiting for the database: %s", type(error).__name__)
 
     def _beat(self) -> None:
         if self._health_file and not any(shard.is_closed() for shard in self._client.shards.values()):
-            self._health_file.touch()
+            try:
+                self._health_file.touch()
+            except OSError as error:
+                log.error("Can't write HEALTH_FILE %s: %s", self._health_file, error.strerror)
 
-    async def _ring(self, server: int, book: int, shelf: str, key: str) -> None:
-        here, in_game = Actor(server, now()), Actor(server, now(), game=book)
+    async def _ring(self, alarm: Alarm) -> None:
+        """One server's trouble must neither silence the others' timers nor come round at every sweep."""
         try:
-            match shelf:
-                case Reminder.shelf:
-                    await self._remind(in_game)
-                case Letter.shelf:
-                    await self.herald.courier.retry(here, key)
-                case Board.shelf:
-                    self.herald.pinboard.redraw(in_game)
-                case Departure.shelf:
-                    await self._erase_if_gone(here)
-        except (StoreFailure, *READ_FAILURES):
+            await self._answer(alarm)
+        except DATABASE_FAILURES:
             raise
         except Exception as error:
-            # One server's trouble must not silence the others' timers.
-            report_fault(None, error)
+            if not isinstance(error, Refusal):  # which only says that the game's making has been undone
+                report_fault(None, error)
+            await self._store.put_off(alarm, now() + _SNOOZE)
+
+    async def _answer(self, alarm: Alarm) -> None:
+        here, in_game = Actor(alarm.server, now()), Actor(alarm.server, now(), game=alarm.book)
+        match alarm.shelf:
+            case Reminder.shelf:
+                await self._remind(in_game)
+            case Letter.shelf:
+                await self.herald.letters.retry(here, alarm.key)
+            case Board.shelf:
+                self.herald.pinboard.redraw((await self.referee.look(in_game)).actor)
+            case Departure.shelf:
+                await self._erase_if_gone(here)
 
     async def _remind(self, actor: Actor) -> None:
         try:
@@ -91,24 +105,27 @@ class Upkeep(Cog):
         if not self._client.get_guild(actor.server):
             try:
                 await self._client.fetch_guild(actor.server, with_counts=False)
-            except (discord.NotFound, discord.Forbidden):
-                await self._store.erase_server(actor.server)
-                log.info("Erased server %s, which removed the bot %s days ago", actor.server, departures.GRACE_DAYS)
-                return
-            except FAILURES:
+            except FAILURES as error:
+                # By the code, since a proxy or a ban can give a 403 or a 404 too.
+                if code_of(error) in _NOT_THERE:
+                    await self._store.erase_server(actor.server)
+                    log.info("Erased server %s, %s days after it removed the bot", actor.server, departures.GRACE_DAYS)
+                else:
+                    await self._store.put_off(Alarm(actor.server, HOME, Departure.shelf, ""), actor.now + _SNOOZE)
                 return
         await departures.come_back(self.referee, actor)
 
     async def _call_the_roll(self) -> None:
-        for server in await self._store.servers_with(shards=self._shards):
+        self._roll_call = now() + _SNOOZE  # in case this one fails
+        for server in await self._store.servers_on(self._shards):
             if not self._client.get_guild(server):
-                await departures.depart(self.referee, Actor(server, now()))
+                await departures.depart(self.referee, Actor(server, now()), witnessed=False)
         self._roll_call = now() + _ROLL_CALL
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from server %s", guild.id)
-        await departures.depart(self.referee, Actor(guild.id, now()))
+        await departures.depart(self.referee, Actor(guild.id, now()), witnessed=True)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

@@ -7,9 +7,11 @@ from bot.store.directory import Departure
 GRACE_DAYS = 30
 
 
-async def depart(referee: Referee, actor: Actor) -> None:
+async def depart(referee: Referee, actor: Actor, *, witnessed: bool) -> None:
+    """A removal that is `witnessed` starts the count afresh. One that is only noticed leaves a count running."""
     async with referee.hold(actor) as turn:
-        if turn.server.revision and not turn.home.get(Departure):
+        has_data = turn.server.revision or any(turn.home.shelves.values())
+        if has_data and (witnessed or not turn.home.get(Departure)):
             turn.home.put(Departure(actor.now + GRACE_DAYS * 86400))
 
 

@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import URL, insert, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.store import database
-from bot.store.database import Unusable
+from bot.store.database import Unusable, diagnosis, shown
 from bot.store.tables import metadata
+from bot.store.writer import READ_FAILURES
 
 _ROWS_AT_ONCE = 1000
 
@@ -30,37 +31,47 @@ def _target(url: URL, wanted: Path | None) -> Path:
 
 
 async def back_up(address: str, wanted: Path | None) -> Path:
-    """The backup is a SQLite database, whatever it was taken from."""
+    """The backup is a SQLite database, whatever it was taken from. The original is never upgraded by it."""
     url = _existing(address)
     target = _target(url, wanted)
-    if not database.is_sqlite(url):
-        partial = target.with_name(f"{target.name}.partial")
-        partial.unlink(missing_ok=True)
-        await copy(address, f"sqlite:///{partial}")
-        return partial.replace(target)
-    engine = database.engine_for(url)
+    engine = database.engine_for(url) if database.is_sqlite(url) else await database.connect(url, upgrade=False)
     try:
-        await database.snapshot(engine, target)
-    except DBAPIError as error:
-        raise Unusable(f"Can't back up to {target}: {error.orig}.") from None
+        if database.is_sqlite(url):
+            await database.snapshot(engine, target)
+        else:
+            with database.whole_or_absent(target) as partial:
+                await _pour(engine, database.locate("sqlite:///backup").set(database=str(partial)))
+    except READ_FAILURES as error:
+        raise Unusable(f"Can't back {shown(url)} up to {target}: {diagnosis(error)}.") from None
     finally:
         await engine.dispose()
     return target
 
 
 async def copy(source: str, target: str) -> dict[str, int]:
+    """Gives the number of rows in each table."""
+    url = database.locate(target, "The target")
+    engine = await database.connect(_existing(source))
+    try:
+        return await _pour(engine, url)
+    except READ_FAILURES as error:
+        raise Unusable(f"Can't copy to {shown(url)}, which is left empty: {diagnosis(error)}.") from None
+    finally:
+        await engine.dispose()
+
+
+async def _pour(old: AsyncEngine, target: URL) -> dict[str, int]:
     """One snapshot is read and one transaction written, so the copy is whole or absent."""
-    url, counts = _existing(source), dict.fromkeys(metadata.tables, 0)
+    counts = dict.fromkeys(metadata.tables, 0)
     async with AsyncExitStack() as stack:
-        stack.push_async_callback((old := await database.connect(source)).dispose)
         stack.push_async_callback((new := await database.connect(target)).dispose)
         reader, writer = await stack.enter_async_context(old.connect()), await stack.enter_async_context(new.begin())
         await reader.exec_driver_sql(
-            "BEGIN" if database.is_sqlite(url) else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            "BEGIN" if database.is_sqlite(old.url) else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
         )
         for table in metadata.sorted_tables:
             if await writer.scalar(select(table.c.server).limit(1)) is not None:
-                raise Unusable(f"{new.url} already holds games, and is untouched. Copy into an empty database.")
+                raise Unusable(f"{shown(target)} already holds games, and is untouched. Copy into an empty database.")
             async for rows in (await reader.stream(select(table))).mappings().partitions(_ROWS_AT_ONCE):
                 await writer.execute(insert(table), [dict(row) for row in rows])
                 counts[table.name] += len(rows)

@@ -4,10 +4,12 @@ import asyncio
 import logging
 import sys
 from asyncio.subprocess import PIPE
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, event, inspect, make_url, text
+from sqlalchemy import URL, Connection, Dialect, event, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -23,15 +25,17 @@ class Unusable(Exception):
     """The database can't be used, for a reason that an operator can read in one line."""
 
 
-def locate(address: str) -> URL:
+def locate(address: str, setting: str = "DATABASE_URL") -> URL:
     """Takes the plain `sqlite:` and `postgres:` addresses that hosts hand out."""
     try:
         url = make_url(address)
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (SQLAlchemyError, KeyError, ValueError):
-        raise Unusable("DATABASE_URL must look like sqlite:///orison.db or postgresql://user@host/name.") from None
+        raise Unusable(f"{setting} must look like sqlite:///orison.db or postgresql://user@host/name.") from None
+    if not is_sqlite(url) and address.count("@") > 1:  # part of the password would be taken for the host, and shown
+        raise Unusable(f"{setting} has an @ in its user name or password. Write that as %40.")
     if is_sqlite(url) and url.database in (None, "", ":memory:"):
-        raise Unusable("DATABASE_URL must name a file, as in sqlite:///orison.db, or nothing would be kept.")
+        raise Unusable(f"{setting} must name a file, as in sqlite:///orison.db, or nothing would be kept.")
     if "sslmode" in url.query:
         url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(url.query["sslmode"])})
     return url
@@ -39,6 +43,18 @@ def locate(address: str) -> URL:
 
 def is_sqlite(url: URL) -> bool:
     return url.get_backend_name() == "sqlite"
+
+
+def shown(url: URL) -> str:
+    """With no password, whichever part of the address holds it."""
+    return str(url.set(drivername=url.get_backend_name(), query={}))
+
+
+def diagnosis(error: BaseException) -> str:
+    """For the log. A database's own message can quote the row that it was given."""
+    error = getattr(error, "orig", None) or error
+    code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None)
+    return f"{type(error).__name__} ({code})" if code else type(error).__name__
 
 
 def engine_for(url: URL) -> AsyncEngine:
@@ -50,9 +66,19 @@ def engine_for(url: URL) -> AsyncEngine:
         return engine
     try:
         patience = {"timeout": PATIENCE, "command_timeout": 3 * PATIENCE}
-        return create_async_engine(url, connect_args=patience, pool_pre_ping=True, **shared)
+        engine = create_async_engine(url, connect_args=patience, pool_pre_ping=True, **shared)
     except ImportError:
         raise Unusable("PostgreSQL needs the postgres extra: install the project with [postgres].") from None
+    event.listen(engine.sync_engine, "do_connect", _dial)
+    return engine
+
+
+def _dial(dialect: Dialect, _: object, arguments: Any, options: Any) -> Any:
+    """asyncpg refuses a connection in exceptions of its own, such as while the server is starting."""
+    try:
+        return dialect.connect(*arguments, **options)
+    except Exception as error:
+        raise ConnectionError(str(error) or type(error).__name__) from error
 
 
 def _be_durable(connection: Any, _: object) -> None:
@@ -60,18 +86,16 @@ def _be_durable(connection: Any, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-async def connect(address: str) -> AsyncEngine:
-    url = locate(address)
+async def connect(url: URL, *, upgrade: bool = True) -> AsyncEngine:
     engine = engine_for(url)
     try:
-        await _prepare(engine)
-    except Unusable:
-        await engine.dispose()
-        raise
+        await _prepare(engine, upgrade)
     except Exception as error:
         await engine.dispose()
-        cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
-        raise Unusable(f"Can't open the database {url}: {cause}. Check DATABASE_URL.") from None
+        if isinstance(error, Unusable):
+            raise
+        cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".") or type(error).__name__
+        raise Unusable(f"Can't open the database {shown(url)}: {cause}.") from None
     return engine
 
 
@@ -84,7 +108,7 @@ def _revision(connection: Connection) -> str | None:
     return revision
 
 
-async def _prepare(engine: AsyncEngine) -> None:
+async def _prepare(engine: AsyncEngine, upgrade: bool) -> None:
     sqlite = is_sqlite(engine.url)
     async with engine.connect() as connection:
         revision = await connection.run_sync(_revision)
@@ -92,8 +116,10 @@ async def _prepare(engine: AsyncEngine) -> None:
             await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     if revision == REVISIONS[-1]:
         return
-    if sqlite and revision and not (copy := Path(f"{engine.url.database}.before-{REVISIONS[-1]}.bak")).exists():
-        await snapshot(engine, copy)
+    if not upgrade:
+        raise Unusable(f"{shown(engine.url)} is empty or from an older Orison. Use the release that runs on it.")
+    if sqlite and revision:
+        await snapshot(engine, copy := Path(f"{engine.url.database}.before-{REVISIONS[-1]}.bak"))
         log.info("Backed the database up to %s before upgrading it", copy)
     await _migrate(engine.url)
 
@@ -104,14 +130,24 @@ async def _migrate(url: URL) -> None:
     _, complaint = await child.communicate(url.render_as_string(hide_password=False).encode())
     if child.returncode:
         cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        raise Unusable(f"Can't upgrade the database {url}, which is unchanged: {cause}")
+        raise Unusable(f"Can't upgrade the database {shown(url)}, which is unchanged: {cause}")
     log.info("The database's schema is now %s", REVISIONS[-1])
 
 
-async def snapshot(engine: AsyncEngine, target: Path) -> None:
-    """A consistent copy of a SQLite database, even while it is being written. It appears whole or not at all."""
+@contextmanager
+def whole_or_absent(target: Path) -> Iterator[Path]:
+    """Gives a place to write, which becomes `target` only if all goes well."""
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)
-    async with engine.connect() as connection:
-        await connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
-    partial.replace(target)
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+async def snapshot(engine: AsyncEngine, target: Path) -> None:
+    """A consistent copy of a SQLite database, even while it is being written."""
+    with whole_or_absent(target) as partial:
+        async with engine.connect() as connection:
+            await connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))

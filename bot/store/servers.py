@@ -19,6 +19,8 @@ TRUSTED_FOR = 30  # seconds before asking whether another process has written
 CAPACITY = 12_000_000  # bytes of stored JSON, which take about four times as much once loaded
 _OVERHEAD = 1_500  # what an open book weighs with nothing in it
 
+_Locks = WeakValueDictionary[int, asyncio.Lock]
+
 _REVISION = select(func.max(entry.c.revision)).where(entry.c.server == bindparam("server"))
 _NUMBER = select(func.max(entry.c.number)).where(
     entry.c.server == bindparam("server"), entry.c.game == bindparam("book")
@@ -43,12 +45,12 @@ class Servers:
     def __init__(self, engine: AsyncEngine, capacity: int = CAPACITY) -> None:
         self._engine, self._capacity, self._weight = engine, capacity, 0
         self._held: OrderedDict[int, Server] = OrderedDict()
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: _Locks = WeakValueDictionary()
+        self._loading: _Locks = WeakValueDictionary()
+        self._undisturbed: set[int] = set()  # being loaded, with no commit since the load began
 
     def lock(self, server: int) -> asyncio.Lock:
-        if (lock := self._locks.get(server)) is None:
-            lock = self._locks[server] = asyncio.Lock()
-        return lock
+        return _lock_in(self._locks, server)
 
     async def get(self, id_: int) -> Server:
         server = self._held.get(id_)
@@ -56,19 +58,29 @@ class Servers:
             if id_ in self._held:
                 self._held.move_to_end(id_)
             return server
-        async with self._engine.connect() as connection:
-            # The revision is read first. If a write slips in after it, ours will conflict and be run again.
-            server = Server(id_, await connection.scalar(_REVISION, {"server": id_}) or 0, monotonic())
-            await self._read(connection, server, HOME)
-        if self._held.setdefault(id_, server) is server:
-            self._weight += server.weight
-            self.weigh(server, 0)
-        return self._held.get(id_, server)
+        async with _lock_in(self._loading, id_):
+            while id_ not in self._held:
+                await self._load(id_)
+            return self._held[id_]
+
+    async def _load(self, id_: int) -> None:
+        self._undisturbed.add(id_)
+        try:
+            async with self._engine.connect() as connection:
+                # The revision is read first. If another process writes after it, ours will conflict and be run again.
+                server = Server(id_, await connection.scalar(_REVISION, {"server": id_}) or 0, monotonic())
+                await self._read(connection, server, HOME)
+            if id_ in self._undisturbed:
+                self._held[id_] = server
+                self._weight += server.weight
+                self.weigh(server, 0)
+        finally:
+            self._undisturbed.discard(id_)
 
     async def is_current(self, server: Server) -> bool:
         async with self._engine.connect() as connection:
             stored = await connection.scalar(_REVISION, {"server": server.id}) or 0
-        if stored > server.revision:
+        if stored != server.revision:
             self.forget(server.id)
             return False
         server.checked = monotonic()
@@ -101,13 +113,20 @@ class Servers:
             self.forget(oldest)
 
     def forget(self, id_: int) -> None:
+        self._undisturbed.discard(id_)
         if server := self._held.pop(id_, None):
             self._weight -= server.weight
 
     def settle(self, server: Server) -> None:
-        """After a commit: a copy that a reader loaded while it was in flight is out of date."""
-        if self._held.get(server.id, server) is not server:
+        """After a commit: any other copy, loaded or loading, is out of date."""
+        if self._held.get(server.id) is not server:
             self.forget(server.id)
+
+
+def _lock_in(locks: _Locks, server: int) -> asyncio.Lock:
+    if (lock := locks.get(server)) is None:
+        lock = locks[server] = asyncio.Lock()
+    return lock
 
 
 def _in_order(shelf: dict[str, Any]) -> dict[str, Any]:

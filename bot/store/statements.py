@@ -16,6 +16,7 @@ class Statement(Enum):
     ADD_ENTRY = "every column"
     PUT_RECORD = "server, book, shelf, key, data, alarm"
     DROP_RECORD = "server, book, shelf, key"
+    PUT_OFF = "alarm, server, book, shelf, key"
     MARK_UNDONE = "undone, server, game, number"
     LINK_POST = "post, server, game, number"
     REDACT = "actor, power, reads, writes, reports, changes, server, game, number"
@@ -30,8 +31,8 @@ def _matching(table: Table) -> ColumnElement[bool]:
     return and_(*(column == bindparam(f"of_{column.name}") for column in table.primary_key))
 
 
-def _set(*columns: str) -> ClauseElement:
-    return update(entry).where(_matching(entry)).values({column: bindparam(column) for column in columns})
+def _set(table: Table, *columns: str) -> ClauseElement:
+    return update(table).where(_matching(table)).values({column: bindparam(column) for column in columns})
 
 
 def _upsert(table: Table, dialect: Dialect) -> ClauseElement:
@@ -46,9 +47,10 @@ def compiled(dialect: Dialect) -> dict[Statement, str]:
         Statement.ADD_ENTRY: insert(entry),
         Statement.PUT_RECORD: _upsert(record, dialect),
         Statement.DROP_RECORD: delete(record).where(_matching(record)),
-        Statement.MARK_UNDONE: _set("undone"),
-        Statement.LINK_POST: _set("post"),
-        Statement.REDACT: _set("actor", "power", "reads", "writes", "reports", "changes"),
+        Statement.PUT_OFF: _set(record, "alarm"),
+        Statement.MARK_UNDONE: _set(entry, "undone"),
+        Statement.LINK_POST: _set(entry, "post"),
+        Statement.REDACT: _set(entry, "actor", "power", "reads", "writes", "reports", "changes"),
         Statement.PUT_FILE: _upsert(file, dialect),
         Statement.DROP_FILE: delete(file).where(_matching(file)),
         Statement.DROP_ENTRIES: delete(entry).where(_matching(entry)),

@@ -1,10 +1,11 @@
 """The store as the rest of the bot sees it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Self
 
-from sqlalchemy import BigInteger, ColumnElement, delete, literal, select, text, true
+from sqlalchemy import BigInteger, ColumnElement, delete, literal, select, text, true, union
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.rules.book import Book
@@ -14,7 +15,9 @@ from bot.store.ledger import Entry, Ledger
 from bot.store.servers import Server, Servers
 from bot.store.statements import Statement
 from bot.store.tables import entry, file, record
-from bot.store.writer import Write, Writer
+from bot.store.writer import StoreFailure, Write, Writer
+
+_Posts = dict[tuple[int, int, int], str]  # by server, game and entry
 
 _LINKS_A_COMMIT = 256
 _ERASED_AT_ONCE = 2000
@@ -33,6 +36,15 @@ class Shards(NamedTuple):
         return (server // literal(1 << 22, BigInteger) % self.total).in_(self.own)
 
 
+class Alarm(NamedTuple):
+    """A record whose time has come."""
+
+    server: int
+    book: int
+    shelf: str
+    key: str
+
+
 class Commit(Write):
     """What one turn writes: the records in its books that really changed, and the entry that says how."""
 
@@ -49,16 +61,16 @@ class Commit(Write):
             for (shelf, key), new in book.writes.items():
                 if new == (old := book.stored((shelf, key))):
                     continue
-                after = codec.dump(new)
-                if new is None:
-                    self.add(Statement.DROP_RECORD, server.id, id_, shelf, key)
+                before, after = codec.dump(old), codec.dump(new)
+                data = codec.text(after) if new else ""
+                if new:
+                    self.add(Statement.PUT_RECORD, server.id, id_, shelf, key, data, new.alarm)
                 else:
-                    self.add(Statement.PUT_RECORD, server.id, id_, shelf, key, data := codec.text(after), new.alarm)
-                    self.growth += 0 if old else len(data)
+                    self.add(Statement.DROP_RECORD, server.id, id_, shelf, key)
+                if id_ in server.books:
+                    self.growth += len(data) - (len(codec.text(before)) if old else 0)
                 if (new or old).in_ledger:
-                    self.changes += [
-                        deltas.Change(id_, shelf, key, *one) for one in deltas.between(codec.dump(old), after)
-                    ]
+                    self.changes += [deltas.Change(id_, shelf, key, *one) for one in deltas.between(before, after)]
 
     def enter(self, made: Entry) -> None:
         self.entry = made
@@ -84,18 +96,17 @@ class Commit(Write):
 class Store:
     def __init__(self, engine: AsyncEngine) -> None:
         self.engine, self.servers, self.writer = engine, Servers(engine), Writer(engine)
-        self._posts: dict[tuple[int, int, int], str] = {}
+        self._posts: _Posts = {}
 
     @classmethod
     async def open(cls, address: str) -> Self:
-        return cls(await database.connect(address))
+        return cls(await database.connect(database.locate(address)))
 
     async def close(self) -> None:
-        try:
+        with suppress(StoreFailure):
             await self.save_posts()
-        finally:
-            await self.writer.close()
-            await self.engine.dispose()
+        await self.writer.close()
+        await self.engine.dispose()
 
     def ledger(self, server: int, game: int | None = None) -> Ledger:
         return Ledger(self.engine, server, game)
@@ -103,13 +114,13 @@ class Store:
     async def commit(self, commit: Commit) -> None:
         if commit.entry:
             commit.landed = partial(self._landed, commit.entry)
-        if len(self._posts) >= _LINKS_A_COMMIT:
-            self._take_posts(commit)
+        posts = self._take_posts(commit) if len(self._posts) >= _LINKS_A_COMMIT else {}
         try:
             await self.writer.commit(commit)
         except BaseException:
             # Cancellation too: whatever became of the write, the next command starts from the disk.
             self.servers.forget(commit.server.id)
+            self._posts |= posts
             raise
         commit.apply()
         self.servers.settle(commit.server)
@@ -127,14 +138,18 @@ class Store:
     def post_of(self, made: Entry) -> str:
         return made.post or self._posts.get((made.server, made.game, made.number), "")
 
-    def _take_posts(self, write: Write) -> None:
-        write.rows[Statement.LINK_POST] += [(post, *key) for key, post in self._posts.items()]
-        self._posts = {}
+    def _take_posts(self, write: Write) -> _Posts:
+        posts, self._posts = self._posts, {}
+        write.rows[Statement.LINK_POST] += [(post, *key) for key, post in posts.items()]
+        return posts
 
     async def save_posts(self) -> None:
-        if self._posts:
-            self._take_posts(write := Write())
-            await self.writer.commit(write)
+        if posts := self._take_posts(write := Write()):
+            try:
+                await self.writer.commit(write)
+            except StoreFailure:
+                self._posts |= posts
+                raise
 
     async def recover(self) -> None:
         """After a failure, find out whether commits work again without waiting for a player to try. Raises if not."""
@@ -157,17 +172,26 @@ class Store:
         if expired:
             await self.writer.commit(Write({Statement.DROP_FILE: [tuple(row) for row in expired]}))
 
-    async def alarms(self, now: float, shards: Shards) -> Sequence[tuple[int, int, str, str]]:
-        """The server, book, shelf and key of each record whose time has come."""
+    async def alarms(self, now: float, shards: Shards) -> list[Alarm]:
         due = select(*record.primary_key).where(record.c.alarm <= now, shards.hold(record.c.server))
         async with self.engine.connect() as connection:
-            return [tuple(row) for row in await connection.execute(due.order_by(record.c.alarm).limit(500))]
+            return [Alarm._make(row) for row in await connection.execute(due.order_by(record.c.alarm).limit(500))]
 
-    async def servers_with(self, user: int | None = None, shards: Shards | None = None) -> Sequence[int]:
-        """The servers that hold something of a user's, or of anybody's."""
-        query = select(record.c.server).distinct().where(_IS_MEMBER, (shards or Shards()).hold(record.c.server))
+    async def put_off(self, alarm: Alarm, until: float) -> None:
+        await self.writer.commit(Write({Statement.PUT_OFF: [(until, *alarm)]}))
+
+    async def servers_with(self, user: int) -> Sequence[int]:
+        """The servers that hold something of a user's."""
+        query = select(record.c.server).where(_IS_MEMBER, record.c.key == str(user))
         async with self.engine.connect() as connection:
-            return (await connection.scalars(query if user is None else query.where(record.c.key == str(user)))).all()
+            return (await connection.scalars(query)).all()
+
+    async def servers_on(self, shards: Shards) -> Sequence[int]:
+        """Every server on these shards that has anything stored."""
+        with_members = select(record.c.server).where(_IS_MEMBER, shards.hold(record.c.server))
+        with_entries = select(entry.c.server).where(entry.c.revision == 1, shards.hold(entry.c.server))
+        async with self.engine.connect() as connection:
+            return (await connection.scalars(union(with_members, with_entries))).all()
 
     async def erase_entries(self, server: int, game: int | None = None) -> None:
         """A little at a time, so that other servers' commits get their turn."""

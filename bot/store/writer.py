@@ -13,17 +13,13 @@ from typing import Any
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.store.database import PATIENCE, is_sqlite
+from bot.store.database import PATIENCE, diagnosis, is_sqlite
 from bot.store.statements import Statement, compiled
 
 log = logging.getLogger(__name__)
 
 Rows = dict[Statement, list[Sequence[Any]]]
 _LOST_A_RACE = ("23505", "40001", "40P01")  # PostgreSQL's unique violation, serialisation failure and deadlock
-
-
-# What a read raises when the database is down. asyncpg lets a refused connection through as it is.
-READ_FAILURES = (SQLAlchemyError, OSError)
 
 
 class StoreFailure(Exception):
@@ -40,6 +36,10 @@ class Unsaved(StoreFailure):
 
 class Unconfirmed(StoreFailure):
     """The database failed while committing, and can't yet say whether it did."""
+
+
+READ_FAILURES = (SQLAlchemyError, OSError)  # what a read raises when the database is down
+DATABASE_FAILURES = (StoreFailure, *READ_FAILURES)
 
 
 @dataclass(slots=True)
@@ -72,8 +72,7 @@ class Writer:
     async def close(self) -> None:
         if self._flushing:
             await self._flushing
-        if self._connection:
-            await self._connection.close()
+        await self._disconnect()
 
     async def _flush(self) -> None:
         try:
@@ -106,7 +105,10 @@ class Writer:
                 return None
         except Exception:
             return Unconfirmed()
-        return failure if isinstance(failure, Conflict) else Unsaved()
+        if isinstance(failure, Conflict):
+            return failure
+        # SQLite has rolled back by now. A server that we lost touch with may still be committing.
+        return Unsaved() if self._sqlite else Unconfirmed()
 
     async def _attempt(self, writes: list[Write]) -> Exception | None:
         failure: Exception = Unsaved()
@@ -124,8 +126,7 @@ class Writer:
             await self._disconnect()
             if isinstance(error, sqlite3.IntegrityError) or getattr(error, "sqlstate", None) in _LOST_A_RACE:
                 return Conflict()
-            # Only the first line: the rest of a database's message can quote the row.
-            log.error("A commit failed: %s: %s", type(error).__name__, str(error).partition("\n")[0][:120])
+            log.error("A commit failed: %s", diagnosis(error))
             self.failing = True
             return failure
         if self.failing:

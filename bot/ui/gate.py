@@ -12,6 +12,10 @@ _MINUTE = 60
 _REMEMBERED = 4096
 
 
+class TurnedAway(Refusal):
+    """The call was not let in, so it costs the database nothing."""
+
+
 def now() -> float:
     return discord.utils.utcnow().timestamp()
 
@@ -60,5 +64,5 @@ class Gate:
             minutes.popitem(last=False)
         began, calls = minutes.get(actor.user, (actor.now, 0))
         if calls >= Limit.RATE.most:
-            raise Refusal(f"The limit is {Limit.RATE.most} {Limit.RATE.of}. Wait a minute, then carry on.")
+            raise TurnedAway(f"The limit is {Limit.RATE.most} {Limit.RATE.of}. Wait a minute, then carry on.")
         minutes[actor.user] = began, calls + 1

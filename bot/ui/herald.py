@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from inspect import isawaitable
 from typing import TypeAlias, TypeVar
 
@@ -16,11 +16,14 @@ from bot.play.referee import AlreadyActed, Outcome, Referee
 from bot.play.turn import Actor, Turn
 from bot.play.undo import Entangled
 from bot.rules.refusal import Refusal
+from bot.store.database import diagnosis
 from bot.store.directory import Letter
-from bot.store.writer import READ_FAILURES, StoreFailure, Unconfirmed
+from bot.store.writer import DATABASE_FAILURES, Unconfirmed
 from bot.ui import reports
 from bot.ui.courier import Courier
-from bot.ui.gate import Gate, actor_of
+from bot.ui.delivery import Delivery
+from bot.ui.gate import Gate, TurnedAway, actor_of
+from bot.ui.letters import Letters
 from bot.ui.pinboard import Pinboard
 from bot.ui.posts import SENT, Button, Form, Post, answers_in, control, notice
 from bot.ui.reply import Reply
@@ -44,8 +47,8 @@ async def soon(value: Soon[T]) -> T:
 
 class Herald:
     def __init__(self, client: discord.Client, referee: Referee) -> None:
-        self.referee, self.courier = referee, Courier(client, referee)
-        self.pinboard = Pinboard(self.courier, referee)
+        self.referee, self.courier = referee, Courier(client)
+        self.pinboard, self.letters = Pinboard(self.courier, referee), Letters(self.courier, referee)
         self._gate, self._closing = Gate(), False
         self._serving, self._idle = 0, asyncio.Event()
         self._idle.set()
@@ -57,7 +60,7 @@ class Herald:
         with self.busy() as welcome:
             try:
                 if not welcome:
-                    raise Refusal("Orison is restarting, and nothing was done. Please try again in a minute.")
+                    raise TurnedAway("Orison is restarting, and nothing was done. Please try again in a minute.")
                 self._gate.count(actor := actor_of(interaction, game))
                 await job(actor, reply)
             except AlreadyActed:
@@ -70,10 +73,13 @@ class Herald:
     @contextmanager
     def busy(self) -> Iterator[bool]:
         """Marks work that a shutdown waits for. Gives whether new work is still welcome."""
+        if self._closing:
+            yield False
+            return
         self._serving += 1
         self._idle.clear()
         try:
-            yield not self._closing
+            yield True
         finally:
             self._serving -= 1
             if not self._serving:
@@ -82,10 +88,12 @@ class Herald:
     async def _explain(self, interaction: discord.Interaction, error: Exception) -> Post:
         if isinstance(error, Entangled):
             return notice(str(error), reports.button(error.offer, error.game))
+        if isinstance(error, TurnedAway):
+            return notice(str(error))
         if isinstance(error, Refusal):
             return notice(str(error), *await self._keep_answers(interaction))
-        if isinstance(error, (StoreFailure, *READ_FAILURES)):
-            log.error("The database failed interaction %s: %s", interaction.id, type(error).__name__)
+        if isinstance(error, DATABASE_FAILURES):
+            log.error("The database failed interaction %s: %s", interaction.id, diagnosis(error))
             return notice(UNCONFIRMED if isinstance(error, Unconfirmed) else UNSAVED)
         return notice(
             f"Something went wrong on our side. Quote {report_fault(interaction, error)} to whoever hosts Orison."
@@ -93,13 +101,13 @@ class Herald:
 
     async def _keep_answers(self, interaction: discord.Interaction) -> list[Button]:
         """A refused form can be opened again as it was filled in."""
-        if interaction.type is not discord.InteractionType.modal_submit or self._closing:
+        if interaction.type is not discord.InteractionType.modal_submit:
             return []
         draft = {"opener": (interaction.custom_id or "").replace(SENT, "", 1), "answers": answers_in(interaction)}
         try:
             async with self.referee.hold(actor_of(interaction)) as turn:
                 draft_id = drafts.keep(turn, orjson.dumps(draft))
-        except (Refusal, StoreFailure, *READ_FAILURES):
+        except (Refusal, *DATABASE_FAILURES):
             return []
         return [Button("Mend it", control("mend", turn.game.id, draft_id))]
 
@@ -114,21 +122,23 @@ class Herald:
         """Tell everybody of a committed entry. From here on, no failure may be reported as "not saved"."""
         try:
             pressed = reply.interaction.message if reply and redraw else None
-            if reply and redraw and pressed:
-                await reply.update(await soon(redraw(outcome)))
-            await self.courier.deliver(outcome, reply, await soon(shown_as(outcome)) if shown_as else None)
+            if reply and redraw and pressed and not await reply.update(await soon(redraw(outcome))):
+                pressed = None
+            first = await soon(shown_as(outcome)) if shown_as else None
+            await Delivery(self.courier, self.referee, outcome, reply).make(first)
             await self.pinboard.follow(outcome, pressed.id if pressed else None)
             if reply:
                 await self.hand_over(outcome.turn, reply)
         except Exception as error:
             reference = report_fault(reply.interaction if reply else None, error)
-            if reply and not reply.answered:
-                saved = f"That is saved as entry #{outcome.entry.number}, but I failed to show it. See `/history`"
+            if reply:
+                saved = f"That is saved as entry #{outcome.entry.number}, but I failed to show it all. See `/history`"
                 await reply.send(notice(f"{saved}, and quote {reference} to whoever hosts Orison."))
 
     async def hand_over(self, turn: Turn, reply: Reply) -> None:
         if reply.answered and turn.home.shelves.get(Letter.shelf):
-            await self.courier.hand_over(turn, reply)
+            with suppress(*DATABASE_FAILURES):  # they keep until the next call
+                await self.letters.hand_over(turn, reply)
 
     async def present(self, turn: Turn, reply: Reply, shown: Soon[Post | Form]) -> None:
         await reply.show(await soon(shown))

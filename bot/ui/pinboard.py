@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.play.referee import Outcome, Referee
@@ -10,15 +11,17 @@ from bot.rules import verdicts
 from bot.rules.records import Request
 from bot.rules.refusal import Refusal
 from bot.store.directory import Board, Card
+from bot.store.writer import DATABASE_FAILURES
 from bot.ui import text
-from bot.ui.courier import Courier
+from bot.ui.courier import NO_CODE, Courier
 from bot.ui.posts import Post, notice
 from bot.ui.reply import Reply
 from bot.ui.views import party
 
 log = logging.getLogger(__name__)
 
-_GONE = (10003, 10008, 50001)  # the channel, the message, or our access
+_GONE = (10003, 10008)  # the channel, or the message
+_PASSING = (NO_CODE, 30046)  # an outage, or too many edits of old messages
 _ARCHIVED = 50083
 _RETRY = 300  # seconds
 _MOVED = Post(content="The party's board has moved.")
@@ -53,7 +56,9 @@ class Pinboard:
                 if card.message != pressed:
                     # If this fails, the card's buttons still say what happened.
                     await self._courier.edit(card.channel, card.message, settled_card(outcome, request))
-                await self._referee.note(turn.actor._replace(game=turn.game.id), lambda turn: turn.table.drop(card))
+                with suppress(*DATABASE_FAILURES):
+                    async with self._referee.hold(turn.actor._replace(game=turn.game.id)) as held:
+                        held.table.drop(card)
 
     async def put_up(self, actor: Actor, reply: Reply) -> None:
         """The board is an ordinary message, since a reply can only be edited for a quarter of an hour."""
@@ -89,14 +94,12 @@ class Pinboard:
             return
         post = party.board(turn)
         code = await self._courier.edit(board.channel, board.message, post)
-        new: Board | None = replace(board, retry=None)
-        if code == _ARCHIVED:
-            # Only a new message reopens a thread.
-            message = await self._courier.post(board.channel, post)
-            new = Board(board.channel, message) if message else None
+        # Any other refusal, such as a lock or a lost permission, is tried again at the next change.
+        new = None if code in _GONE else replace(board, retry=actor.now + _RETRY if code in _PASSING else None)
+        # Only a new message reopens a thread.
+        if code == _ARCHIVED and (message := await self._courier.post(board.channel, post)):
+            new = Board(board.channel, message)
             await self._courier.edit(board.channel, board.message, _MOVED)
-        elif code:
-            new = None if code in _GONE else replace(board, retry=actor.now + _RETRY)
         if new != board:
             async with self._referee.hold(actor) as turn:
                 if turn.table.get(Board) == board:

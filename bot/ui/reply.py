@@ -13,7 +13,11 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 2.0  # of Discord's three seconds
 FAILURES = (discord.HTTPException, discord.RateLimited, ClientError, OSError, TimeoutError)
-_ALREADY_ACKNOWLEDGED = 40060
+_ALREADY_ACKNOWLEDGED, _UNKNOWN_INTERACTION = 40060, 10062
+
+
+def code_of(error: BaseException) -> int:
+    return error.code if isinstance(error, discord.HTTPException) else 0
 
 
 def cause(error: BaseException) -> str:
@@ -40,7 +44,8 @@ class Reply:
         try:
             await self.interaction.response.defer(ephemeral=thinking, thinking=thinking)
         except FAILURES as error:
-            self._fail(error)
+            if not self._fail(error):
+                return
         self._acknowledged, self._thinking = True, thinking
 
     async def settle(self) -> None:
@@ -51,11 +56,13 @@ class Reply:
 
     def _fail(self, error: BaseException) -> bool:
         """Whether the message got through after all: Discord can take a response and still report an error."""
-        if getattr(error, "code", 0) == _ALREADY_ACKNOWLEDGED:
+        if (code := code_of(error)) == _ALREADY_ACKNOWLEDGED:
             self._acknowledged = True
             return True
         log.warning("Discord refused a reply to interaction %s: %s", self.interaction.id, cause(error))
-        self._lost = self._lost or not self._acknowledged
+        # Any other code finds fault with this message, such as an edit of one since deleted. Another may still do.
+        if not self._acknowledged and code in (0, _UNKNOWN_INTERACTION):
+            self._lost = True
         return False
 
     def _arguments(self, post: Post, *, editing: bool = False) -> dict[str, Any]:
@@ -93,26 +100,28 @@ class Reply:
     def on_private_message(self) -> bool:
         return self.interaction.message is not None and self.interaction.message.flags.ephemeral
 
-    async def update(self, post: Post) -> None:
-        """Replace the message whose button was pressed."""
+    async def update(self, post: Post) -> bool:
+        """Replace the message whose button was pressed. Gives whether that worked."""
         await self.settle()
+        if self._lost:
+            return False
+        edit = self.interaction.edit_original_response if self._acknowledged else self.interaction.response.edit_message
         try:
-            if self._acknowledged:
-                await self.interaction.edit_original_response(**self._arguments(post, editing=True))
-            else:
-                await self.interaction.response.edit_message(**self._arguments(post, editing=True))
-            self._acknowledged = self.answered = True
+            await edit(**self._arguments(post, editing=True))
         except FAILURES as error:
-            self._fail(error)
+            if not self._fail(error):
+                return False
+        self._acknowledged = self.answered = True
+        return True
 
     async def show(self, shown: Post | Form) -> None:
         """A private view takes the place of the private message that led to it."""
         if isinstance(shown, Form):
             await self._ask(shown)
-        elif self.on_private_message and shown.private and not shown.file:
-            await self.update(shown)
-        else:
-            await self.send(shown)
+        elif self.on_private_message and shown.private and not shown.file and await self.update(shown):
+            return
+        elif await self.send(shown) is None:
+            await self.send(notice("Discord wouldn't take the answer to that. Please try again."))
 
     async def _ask(self, form: Form) -> None:
         await self.settle()
