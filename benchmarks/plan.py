@@ -23,6 +23,7 @@ class Sizes(NamedTuple):
     large: Scale
     repeats: int  # of each case, and of the race's rounds
     restarts: int
+    laps: int  # in each of which every server plays
     race_servers: int
     played: int  # the most commands that are really played to fill a ledger
 
@@ -35,6 +36,9 @@ class Plan(NamedTuple):
 
 
 ORDINARY_PARTY = 10
-_SMALL, _TOY = Scale(2, 5, 10, 100), Scale(20, 10, 60, 400)
-FULL = Sizes(_SMALL, Scale(2, 20, 200, 10_000), Scale(10_000, 200, 2000, 100_000), 5, 3, 256, 2000)
-QUICK = Sizes(_TOY, _TOY, _TOY, repeats=1, restarts=1, race_servers=8, played=60)
+_TOY = Scale(servers=20, characters=10, miracles=60, entries=400)
+_SMALL = Scale(servers=2, characters=5, miracles=10, entries=100)
+_MEDIUM = Scale(servers=2, characters=20, miracles=200, entries=10_000)
+_LARGE = Scale(servers=10_000, characters=200, miracles=2000, entries=100_000)
+FULL = Sizes(_SMALL, _MEDIUM, _LARGE, repeats=5, restarts=3, laps=3, race_servers=256, played=2000)
+QUICK = Sizes(_TOY, _TOY, _TOY, repeats=1, restarts=1, laps=2, race_servers=8, played=60)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.cases.script import HERO, Case, Step, fighter, gm, player
 from benchmarks.world import lore
-from benchmarks.world.kits import FATE, GRACE, KITS, TENETS, THEURGY, Kit
+from benchmarks.world.kits import FATE, GRACE, KITS, TENETS, THEURGY, UNLEARNED, Kit
 from benchmarks.world.venues import name_of
 
 DEED = player.slash("deed submit", description="Rebuilt the shrine at the ford")
@@ -64,8 +64,8 @@ def _characters() -> Iterator[Case]:
     yield Case(another, player.slash("character switch", character=HERO))
     yield Case(player.slash("character edit", name="Renamed"))
     yield Case(player.slash("character retire"))
-    yield Case(player.slash("character learn", miracle="Watchfire"), kit=FATE)
-    yield Case(player.slash("character learn", miracle="Heart of Brass"), kit=THEURGY)
+    for kit in FATE, THEURGY:
+        yield Case(player.slash("character learn", miracle=UNLEARNED[kit.tradition]), kit=kit)
     yield Case(player.slash("character join", cult="Pilots of the Far Star"), kit=THEURGY)
     yield Case(player.slash("away", days=3))
 

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from benchmarks.cases.coverage import suggested
 from benchmarks.cases.players import DEED
 from benchmarks.cases.script import HERO, Case, gm, player
-from benchmarks.world.kits import FATE, GRACE, KITS, MASTERY, TENETS, THEURGY, Kit
+from benchmarks.world.kits import FATE, GRACE, KITS, MASTERY, TENETS, THEURGY, UNLEARNED, Kit
 from tests.loopback.payloads import Json
 
 _FOR_GMS = ("gm", "game", "ruleset", "scene")
+_TEACHING = (("character learn", "miracle"), ("gm favour", "miracle"))
 # The traditions that have something to offer, where that differs between them.
 _KITS: dict[str | tuple[str, str], tuple[Kit, ...]] = {
     **dict.fromkeys(["miracle", "stat", "field", "value", "reason", "outcome"], KITS),
-    **dict.fromkeys([("character learn", "miracle"), ("gm favour", "miracle")], (FATE, THEURGY)),
+    **dict.fromkeys(_TEACHING, (FATE, THEURGY)),
     **dict.fromkeys([("miracle edit", "miracle"), ("miracle remove", "miracle"), ("ruleset set", "value")], ()),
     "edge": (FATE, THEURGY, GRACE),
     "act": (TENETS, THEURGY, GRACE),
     "cult": (THEURGY,),
 }
-# Few matches mean a search to the very end, and no text means the most to show, so both are timed.
-_TYPED = {("lookup", "name"): "sunb", ("character learn", "miracle"): "of b", ("gm favour", "miracle"): "of b"}
 
 
 def cases(commands: list[Json]) -> Iterator[Case]:
@@ -36,5 +35,14 @@ def _cases(path: str, option: str, kit: Kit | None) -> Iterator[Case]:
         filled |= needs.get(path, {"key": "table.sleep_hours"})
     waiting = [DEED] if option == "request" else []
     yield Case(*waiting, part.suggest(path, option, "", **filled), kit=kit)
-    if typed := _TYPED.get((path, option)) or {"miracle": own.miracle[:6], "target": HERO[:3]}.get(option):
-        yield Case(part.suggest(path, option, typed, **filled), note="typed", kit=kit)
+    # No text gives the most to show, and a rare one means a search to the very end.
+    if sought := _sought(path, option, own):
+        yield Case(part.suggest(path, option, sought[:6], **filled), note="typed", kit=kit)
+
+
+def _sought(path: str, option: str, kit: Kit) -> str:
+    if (path, option) in _TEACHING:
+        return UNLEARNED[kit.tradition]
+    if option == "miracle" or path == "lookup":
+        return kit.miracle
+    return HERO if option in ("character", "target") else ""

@@ -16,7 +16,7 @@ async def run(plan: Plan) -> AsyncIterator[str]:
     scale = plan.sizes.large
     async with world.running(await world.built(plan, scale), scale.servers) as (bot, venues):
         readings = {0: bot.resident_mb}
-        for lap in range(plan.sizes.repeats):
+        for lap in range(plan.sizes.laps):
             await answer_all([_move(venue, lap + number)] for number, venue in enumerate(venues))
             await bot.settle()
             bot.discord.forget()

@@ -38,7 +38,7 @@ async def play(venue: Venue, characters: int, commands: int) -> None:
 
 
 async def leave_unfinished(venue: Venue, characters: int) -> None:
-    """Leave effects running, requests waiting and a combat on."""
+    """Leave pools spent, effects running, requests waiting and a combat on."""
     rng = Random(0)
     await answer(venue.gm().slash("gm rest"))
     await answer(venue.gm().at(venue.battle).slash("scene combat"))
@@ -49,9 +49,10 @@ async def leave_unfinished(venue: Venue, characters: int) -> None:
                 await answer(player.slash("cast", miracle=lore.LASTING, target=lore.prose(rng, 2)))
         if seat % 4 == 0:
             await answer(player.slash("deed submit", description=lore.prose(rng, 25)))
-        if seat % 4 == 3:
-            with suppress(Failed):  # an empty pool keeps some out of the fight
-                await answer(player.at(venue.battle).slash("cast", miracle=kit.miracle))
+        with suppress(Failed):  # some pools are empty
+            await answer(
+                player.at(venue.battle if seat % 4 == 3 else player.channel).slash("cast", miracle=kit.miracle)
+            )
 
 
 def _move(venue: Venue, kind: str, seat: int, rng: Random) -> Interaction:

@@ -26,3 +26,4 @@ THEURGY = Kit(
 )  # fmt: skip
 GRACE = Kit("grace", "Bram", "Solenne the Unclouded", "Sunbolt", "skill", 15, "grace", {"act": "prayer"})
 KITS = (FATE, TENETS, MASTERY, THEURGY, GRACE)
+UNLEARNED = {FATE.tradition: "Watchfire", THEURGY.tradition: "Heart of Brass"}
