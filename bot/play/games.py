@@ -12,12 +12,10 @@ from bot.rules.names import fold, plural, proper
 from bot.rules.refusal import Refusal
 from bot.store.directory import Game, Member
 
-UNCHANGED = "That is how it already stands, so nothing has changed."
-
 
 def _save(turn: Turn, game: Game) -> None:
     if game == turn.game:
-        raise Refusal(UNCHANGED)
+        raise Refusal(rulesets.UNCHANGED)
     turn.home.put(game)
 
 

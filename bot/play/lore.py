@@ -8,7 +8,7 @@ import orjson
 
 from bot.files import rulesets as ruleset_files
 from bot.files import spreadsheets
-from bot.play import drafts, rulesets
+from bot.play import consequences, drafts, rulesets
 from bot.play.turn import Turn, move
 from bot.rules import amendments, petitions
 from bot.rules.amendments import Amendment
@@ -16,6 +16,8 @@ from bot.rules.names import tidy
 from bot.rules.refusal import Refusal
 from bot.rules.report import Report
 from bot.rules.settings import SECTIONS
+
+_MOST_REMARKS = 10
 
 
 def _amendment(turn: Turn, *, house: bool) -> Amendment:
@@ -35,7 +37,7 @@ async def write(turn: Turn, part: str, key: str | None, fields: Mapping[str, Any
         turn.require("rules")
         turn.power = "rules"
         made = await asyncio.to_thread(amendments.draft, _amendment(turn, house=True), change)
-        await rulesets.amend(turn, made.edits, title, made.remarks)
+        await rulesets.amend(turn, made.edits, title, made.remarks[:_MOST_REMARKS])
     elif turn.gm:
         turn.power = "gm"
         with table.reporting(Report(title)):
@@ -44,9 +46,13 @@ async def write(turn: Turn, part: str, key: str | None, fields: Mapping[str, Any
         petitions.file(table, "proposal", None, details={k: value for k, value in change.items() if value is not None})
 
 
+def for_the_house(turn: Turn, house: bool | None) -> bool:
+    """Whether lore goes to the house ruleset. An admin who is no GM here means that unless they say otherwise."""
+    return not turn.gm and turn.actor.admin if house is None else house
+
+
 def require_importer(turn: Turn, *, house: bool | None) -> bool:
-    """Whether a spreadsheet goes to the house ruleset. An admin who is no GM here can mean nothing else."""
-    house = not turn.gm and turn.actor.admin if house is None else house
+    house = for_the_house(turn, house)
     turn.require("rules" if house else "gm")
     return house
 
@@ -66,9 +72,9 @@ async def _preview(turn: Turn, made: Amendment, *, house: bool) -> tuple[int, li
     """The draft's id and what confirming it would do, found by doing it on a turn that is thrown away."""
     if not (edits := made.edits):
         raise Refusal("That file says what the rules already say, so there is nothing to change.")
-    trial = turn.afresh()
-    await _apply(trial, edits, made.remarks, house=house)
-    draft = {"house": house, "ruleset": turn.game.ruleset, "edits": edits, "remarks": made.remarks[:10]}
+    trial, remarks = turn.afresh(), made.remarks[:_MOST_REMARKS]
+    await _apply(trial, edits, remarks, house=house)
+    draft = {"house": house, "ruleset": turn.game.ruleset, "edits": edits, "remarks": remarks}
     draft["basis"] = await asyncio.to_thread(_basis, turn)
     return drafts.keep(turn, orjson.dumps(draft)), trial.table.reports[0].lines
 
@@ -84,8 +90,8 @@ async def _apply(turn: Turn, edits: Mapping[str, Any], remarks: list[str], *, ho
         return
     amendments.apply(turn.table, edits)
     with turn.table.reporting(Report("Miracles imported")):
-        await rulesets.tell_consequences(turn)
-        turn.table.tell(*remarks[:10])
+        await consequences.tell(turn)
+        turn.table.tell(*remarks)
 
 
 @move("rules", bookkeeping=True)

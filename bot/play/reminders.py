@@ -65,7 +65,8 @@ def wind(turn: Turn, *, afresh: bool) -> None:
 def _waits(turn: Turn) -> Iterator[Wait]:
     table = turn.table
     for request in table.all(Request):
-        what = "A secret request" if request.secret else verdicts.title(table, request)
+        named = request.character and not request.secret
+        what = verdicts.title(table, request) if named else f"Request #{request.number}"
         channel = turn.game.gm_channel or request.channel
         yield Wait(f"request/{request.number}", request.at, None, channel, f"{what} waits for the GM")
     for character in table.party:
@@ -124,6 +125,9 @@ async def remind(turn: Turn) -> None:
         report.offers.append(Offer("queue", "Open the queue"))
     # Players can't see the GM's channel, so their scene comes first.
     first = min(due, key=lambda wait: wait.on is None)
-    if not (channel := first.channel):
-        channel = (await turn.ledger.page(1, subject=mark(None, Character.shelf, first.character)))[0].channel
-    table.channel = channel
+    table.channel = first.channel or await _last_seen(turn, first.character)
+
+
+async def _last_seen(turn: Turn, character: int) -> int:
+    own = await turn.ledger.page(1, subject=mark(None, Character.shelf, character))
+    return (own or await turn.ledger.page(1))[0].channel

@@ -1,28 +1,28 @@
 """House rulesets: named, versioned, and shared by any of a server's games."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
 from bot.files import rulesets as ruleset_files
+from bot.play import consequences
+from bot.play.reversal import run_backwards
 from bot.play.turn import Turn, move
-from bot.rules import amendments, changes, verdicts
+from bot.rules import amendments
 from bot.rules.amendments import Amendment
 from bot.rules.limits import Limit
 from bot.rules.names import clip, fold, pick, proper
-from bot.rules.records import Patch, Request
 from bot.rules.refusal import Refusal
 from bot.rules.report import Report
-from bot.rules.rulebook import Layer, Rulebook, standard
+from bot.rules.rulebook import Layer, standard
 from bot.rules.settings import find_setting
-from bot.rules.table import Table, layer_of
-from bot.store import codec, deltas
-from bot.store.directory import Edition, Game, Ruleset
+from bot.rules.table import layer_of
+from bot.store.directory import Edition, Ruleset
 from bot.store.ledger import Entry, mark
 
 STANDARD = "Standard"
-_MOST_LINES = 250
+UNCHANGED = "That is how it already stands, so nothing has changed."
 
 
 def name_of(turn: Turn, ruleset: int) -> str:
@@ -72,6 +72,13 @@ def _pick(turn: Turn, typed: str) -> str:
     return pick(typed, {name: name for name in offered(turn)}, "ruleset")
 
 
+async def _layer_named(turn: Turn, name: str) -> Layer:
+    if ruleset := _own(turn, name):
+        await turn.open(ruleset.id)
+        return layer_of(turn.book(ruleset.id))
+    return {} if name == STANDARD else ruleset_files.ready()[name].layer
+
+
 async def resolve(turn: Turn, typed: str, id_: int | None = None) -> int:
     """A ruleset by name. A ready one becomes the server's own copy, free to change."""
     name = _pick(turn, typed)
@@ -86,19 +93,14 @@ async def create(turn: Turn, name: str, base: str | None, *, use: bool) -> None:
     name, base = proper(name), _pick(turn, base or STANDARD)
     if fold(name) in map(fold, [STANDARD, *(ruleset.name for ruleset in turn.home.all(Ruleset))]):
         raise Refusal(f"There is already a ruleset called {name}. Choose another name, or `/ruleset use` it.")
-    if source := _own(turn, base):
-        await turn.open(source.id)
-        patches: Layer = layer_of(turn.book(source.id))
-    else:
-        patches = {} if base == STANDARD else ruleset_files.ready()[base].layer
-    ruleset = establish(turn, name, patches)
+    ruleset = establish(turn, name, await _layer_named(turn, base))
     with turn.table.reporting(Report(f"New ruleset: {name}")) as report:
         turn.table.tell(f"It starts as a copy of {base}.")
         report.hint = "Change it with `/ruleset set`." if use else "Play by it with `/ruleset use`."
         if use:
             turn.home.put(replace(turn.game, ruleset=ruleset))
             turn.table.tell(f"{turn.game.name} now plays by it.")
-            await tell_consequences(turn)
+            await consequences.tell(turn)
 
 
 @move("rules", "admin", bookkeeping=True)
@@ -108,20 +110,20 @@ async def use(turn: Turn, name: str) -> None:
         raise Refusal(f"{turn.game.name} already plays by {name_of(turn, ruleset)}.")
     turn.home.put(replace(turn.game, ruleset=ruleset))
     with turn.table.reporting(Report(f"{turn.game.name} now plays by {name_of(turn, ruleset)}")):
-        await tell_consequences(turn)
+        await consequences.tell(turn)
 
 
-async def amend(turn: Turn, edits: Layer, title: str = "", remarks: Iterable[str] = ()) -> None:
+async def amend(turn: Turn, edits: Layer, title: str, remarks: Sequence[str] = ()) -> None:
     """Write to this game's ruleset. A game on the standard rules gets a house ruleset of its own first."""
     if not edits:
-        raise Refusal("That is how it already stands, so nothing has changed.")
+        raise Refusal(UNCHANGED)
     if not (ruleset := turn.game.ruleset):
         ruleset = establish(turn, free_name("House rules", offered(turn)), {})
         turn.home.put(replace(turn.game, ruleset=ruleset))
     amendments.apply(turn.book(ruleset), edits)
-    with turn.table.reporting(Report(f"{name_of(turn, ruleset)}: {title or 'changed'}")):
-        await tell_consequences(turn)
-        turn.table.tell(*list(remarks)[:10])
+    with turn.table.reporting(Report(f"{name_of(turn, ruleset)}: {title}")):
+        await consequences.tell(turn)
+        turn.table.tell(*remarks)
 
 
 @move("rules", "rules", bookkeeping=True)
@@ -161,64 +163,3 @@ async def revert(turn: Turn, to: int | None) -> None:
         return amendments.difference(layer(turn), layer_of(turn.book(turn.game.ruleset)))
 
     await amend(turn, await asyncio.to_thread(unwind), f"back to version {to}")
-
-
-def run_backwards(turn: Turn, made: list[deltas.Change]) -> None:
-    """Put in the turn's books what was there before these changes."""
-    records: dict[tuple[int, str, str], codec.Json] = {}
-    for change in reversed(made):
-        place = change.book, change.shelf, change.key
-        data = records[place] if place in records else codec.dump(turn.book(change.book).stored(place[1:]))
-        try:
-            records[place] = deltas.apply(data, change.reverse())
-        except deltas.Diverged:
-            raise Refusal("That has been changed again since, so it can't be taken back. Set it by hand.") from None
-    for (book, shelf, key), data in records.items():
-        turn.book(book).writes[shelf, key] = data and codec.load(shelf, data)
-
-
-async def tell_consequences(turn: Turn) -> None:
-    """Say how what the turn has written changes the rules, the odds and the characters of every game it reaches."""
-    await turn.open_games(game for game in turn.games if game.id == turn.game.id or _amended(turn, game))
-    turn.table.tell(*await asyncio.to_thread(consequences, turn))
-
-
-def _amended(turn: Turn, game: Game) -> bool:
-    return bool(game.ruleset and game.ruleset in turn.books and turn.books[game.ruleset].writes)
-
-
-def consequences(turn: Turn) -> list[str]:
-    houses: dict[int, Rulebook] = {}
-
-    def after(game: Game) -> Rulebook:
-        if game.ruleset not in houses:
-            changed = _amended(turn, game)
-            houses[game.ruleset] = (
-                standard().under(layer_of(turn.book(game.ruleset))) if changed else turn.house(game.ruleset)
-            )
-        return houses[game.ruleset]
-
-    here = next(game for game in turn.games if game.id == turn.game.id)
-    old, new = turn.table.house, after(here)
-    edits = amendments.difference(layer(turn), {} if new is standard() else new.layer)
-    lines = [*amendments.describe(old, new, edits), *amendments.shifted_odds(old, new)]
-    rules = new.under(turn.table.layer)
-    own_edits = {path: patch for (shelf, path), patch in turn.table.writes.items() if shelf == Patch.shelf}
-    lines += amendments.describe(turn.table.rules, rules, own_edits)
-    lines += _at_table(turn.table_of(turn.game), turn.table.fork(rules=rules), new)
-    for game in turn.games:
-        if game.id != here.id and _amended(turn, game):
-            table = turn.table_of(game)
-            reached = _at_table(table, table.fork(rules=after(game).under(table.layer)), after(game))
-            lines += [f"{game.name} plays by it too{':' if reached else '.'}", *reached]
-    return lines if len(lines) <= _MOST_LINES else [*lines[:_MOST_LINES], f"…and {len(lines) - _MOST_LINES:,} more."]
-
-
-def _at_table(before: Table, after: Table, house: Rulebook) -> list[str]:
-    after.house = house
-    stuck = [
-        f"Request #{request.number} can't be approved under these rules, and waits to be denied."
-        for request in after.all(Request)
-        if verdicts.obstacle(after, request) and not verdicts.obstacle(before, request)
-    ]
-    return [*changes.in_party(before, after), *stuck]

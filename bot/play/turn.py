@@ -42,8 +42,8 @@ class Actor(NamedTuple):
 
 
 def games_in(home: Book) -> list[Game]:
-    games = home.shelf(Game)
-    return list(games.values()) if str(FIRST_GAME) in games else [_UNTOUCHED, *games.values()]
+    """Oldest first. The first game has no record until something about it is changed."""
+    return sorted({str(FIRST_GAME): _UNTOUCHED, **home.shelf(Game)}.values(), key=lambda game: game.id)
 
 
 def default_game(games: list[Game]) -> Game:

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import get_args
 
-from bot.play import rulesets
+from bot.play import clashes, consequences
+from bot.play.reversal import run_backwards
 from bot.play.turn import Turn, move
 from bot.rules import changes, verdicts
 from bot.rules.limits import Limit
@@ -11,8 +13,8 @@ from bot.rules.names import listing
 from bot.rules.records import Character, Patch, Request
 from bot.rules.refusal import Refusal
 from bot.rules.report import Offer, Report
-from bot.store.directory import FIRST_GAME, HOME, Game, Ruleset
-from bot.store.ledger import Entry
+from bot.store.directory import HOME, Game
+from bot.store.ledger import Entry, Power
 from bot.store.statements import Statement
 
 _RECENT = 1000  # how far back a bare /undo looks
@@ -57,6 +59,8 @@ async def take_back(turn: Turn, number: int, *, through: int = 0) -> None:
     if target.undone:
         raise Refusal(f"Entry #{number} has already been taken back.")
     own = _require_power(turn, target)
+    if turn.game.archived and target.power != "admin":
+        raise Refusal(f"{turn.game.name} is archived, so what was played in it stands until an admin restores it.")
     if target.reverses and number != turn.table.number - 1:
         raise Refusal("An undo can only be undone while it is the newest entry. Make the move again instead.")
     dependents = await _dependents(turn, target, own=own)
@@ -70,7 +74,8 @@ async def take_back(turn: Turn, number: int, *, through: int = 0) -> None:
     for entry in entries:
         _require_power(turn, entry)
     await _reverse(turn, [target, *entries])
-    turn.power = "gm" if target.power == "player" else target.power
+    # Whoever could take all these back may also redo them.
+    turn.power = max((entry.power for entry in (target, *entries)), key=get_args(Power).index)
 
 
 def _require_power(turn: Turn, entry: Entry) -> bool:
@@ -93,7 +98,8 @@ async def _dependents(turn: Turn, target: Entry, *, own: bool) -> list[Entry]:
     if not written and not own:
         return []
     async for page in turn.ledger.live_after(target.number):
-        for entry in page:
+        # A confession and its denial cancel out, so neither depends on anything.
+        for entry in (entry for entry in page if not entry.reverses):
             if own and entry.actor == target.actor:
                 raise Refusal(f"You can only take back your latest entry, and #{entry.number} is later. Ask the GM.")
             if own and entry.channel == target.channel and entry.kind != "game":
@@ -118,12 +124,11 @@ async def _reverse(turn: Turn, entries: list[Entry]) -> None:
     await turn.open(*{change.book for change in undone})
     if any(change.book not in (HOME, turn.game.id, turn.game.ruleset) for change in undone) and not turn.actor.admin:
         raise Refusal("That changed a ruleset that this game no longer uses, so only a server admin can take it back.")
-    await asyncio.to_thread(rulesets.run_backwards, turn, undone)
-    await _require_nothing_stranded(turn)
+    await asyncio.to_thread(run_backwards, turn, undone)
+    await clashes.refuse_any(turn)
 
-    for entry in entries:
-        for number in (entry.number, *map(int, entry.reverses.split())):
-            turn.reverses.append(number)
+    # Undoing an undo also turns over whatever that had turned over.
+    turn.reverses = [number for entry in entries for number in (entry.number, *map(int, entry.reverses.split()))]
     for turned in await turn.ledger.entries(turn.reverses):
         turn.extra.add(Statement.MARK_UNDONE, not turned.undone, turned.server, turned.game, turned.number)
 
@@ -131,25 +136,11 @@ async def _reverse(turn: Turn, entries: list[Entry]) -> None:
     with table.reporting(Report(f"Taken back: {numbers}")):
         table.tell(*(f"#{entry.number} {headline(entry)}" for entry in entries))
         if any(change.shelf in (Patch.shelf, Game.shelf) for change in undone):
-            await rulesets.tell_consequences(turn)
+            await consequences.tell(turn)
         else:
-            table.tell(
-                *changes.in_party(before, table.fork(), {int(c.key) for c in undone if c.shelf == Character.shelf})
-            )
+            touched = {int(change.key) for change in undone if change.shelf == Character.shelf}
+            table.tell(*changes.in_party(before, table.fork(), touched))
         if any(report.cards for entry in entries for report in entry.told() if not report.secret):
             table.tell("Cards once drawn stay drawn.")
     revived = [new for place, new in table.writes.items() if place[0] == Request.shelf and new]
     table.reports += [verdicts.card(table.fork(), request) for request in revived[:_CARDS_AGAIN]]
-
-
-async def _require_nothing_stranded(turn: Turn) -> None:
-    """Other games keep ledgers of their own, so what they have come to rely on is checked here."""
-    for (shelf, key), new in turn.home.writes.items():
-        if new is not None:
-            continue
-        if shelf == Ruleset.shelf and any(game.ruleset == int(key) for game in turn.games):
-            raise Refusal("A game uses that ruleset now. Move it to another with `/ruleset use` first.")
-        if shelf == Game.shelf and int(key) != FIRST_GAME:
-            await turn.open(int(key))
-            if turn.server.numbers[int(key)]:
-                raise Refusal("That game has been played since. Close it with `/game archive` instead.")

@@ -1,9 +1,9 @@
 """A character as a document that can leave one game and arrive in another."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -11,7 +11,7 @@ from bot.rules import characters, conduct, effects, petitions
 from bot.rules.fields import own_key
 from bot.rules.follower import AnyFollower, Tradition
 from bot.rules.limits import Limit
-from bot.rules.names import listing, one_of, tidy
+from bot.rules.names import listing, one_of, quoted, tidy
 from bot.rules.records import Character, Conduct
 from bot.rules.refusal import Refusal
 from bot.rules.report import Report
@@ -60,13 +60,22 @@ def _count_parts(value: Any, depth: int = 0) -> int:
     return 1 + sum(_count_parts(part, depth + 1) for part in parts)
 
 
-def _require_modest(value: Any, key: str = "") -> None:
-    """The exact bounds depend on the rules, which must not be set to work on numbers of any size."""
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each figure, text or list in a state, under a key such as cults.oak.pool."""
     if isinstance(value, dict):
-        for inner, item in value.items():
-            _require_modest(item, inner)
-    elif isinstance(value, int) and abs(value) > _MOST_FIGURE:
-        raise Refusal(f"{key} is far beyond what a character can have. Mend the file and try again.")
+        for key, item in value.items():
+            yield from _leaves(item, f"{path}.{key}" if path else key)
+    else:
+        yield path, value
+
+
+def check_size(character: Character[Any]) -> None:
+    """The exact bounds depend on the rules, which must not be set to work on numbers of any size."""
+    state = _dump(TRADITIONS[character.tradition], character.state)
+    _count_parts([state, character.conduct and character.conduct.heresy])
+    for key, value in _leaves(state):
+        if isinstance(value, int) and abs(value) > _MOST_FIGURE:
+            raise Refusal(f"{key} is far beyond what a character can have. Mend the file and try again.")
 
 
 def _section(document: Mapping[str, Any], name: str, keys: Collection[str]) -> dict[str, Any]:
@@ -77,12 +86,17 @@ def _section(document: Mapping[str, Any], name: str, keys: Collection[str]) -> d
     return {own_key(key, keys, f"key in {name}"): value for key, value in section.items()}
 
 
-def _read(table: Table, owner: int, document: Mapping[str, Any]) -> tuple[Character[Any], list[str]]:
-    """The character in a document, and which fields of its state the document gave."""
+class _Sheet(NamedTuple):
+    character: Character[Any]
+    stated: dict[str, Any]  # what the document gave as its state, before this game's rules have their say
+    had_effects: bool
+
+
+def _read(table: Table, owner: int, document: Mapping[str, Any]) -> _Sheet:
     if not isinstance(document, Mapping):
         raise Refusal("A character file holds keys and values. `/character export` shows the form.")
     document = {own_key(key, _KEYS, "key in a character file"): value for key, value in document.items()}
-    if document.get("format", FORMAT) != FORMAT:
+    if str(document.get("format", FORMAT)) != str(FORMAT):
         raise Refusal(f"That file's format is not {FORMAT}, so it may come from a newer Orison.")
     name, faith, chapter = document.get("name"), document.get("faith"), document.get("tradition", "")
     if not (isinstance(name, str) and isinstance(faith, str) and isinstance(chapter, str)):
@@ -100,15 +114,22 @@ def _read(table: Table, owner: int, document: Mapping[str, Any]) -> tuple[Charac
     except ValidationError as error:
         first = error.errors()[0]
         raise Refusal(f"{'.'.join(map(str, first['loc']))}: {first['msg']}. Mend the file and try again.") from None
-    _require_modest(_dump(tradition, state))
     if not isinstance(portrait := document.get("portrait") or "", str):
         raise Refusal("That file's portrait can't be read. Take it out, and add one with `/character edit`.")
-    return Character(0, owner, name, tradition.key, key, state, ladder, portrait), list(given)
+    check_size(character := Character(0, owner, name, tradition.key, key, state, ladder, portrait))
+    stated = {field: value for field, value in _dump(tradition, state).items() if field in given}
+    if ladder:
+        said = {"difficulty": ladder.difficulty, "standing": _standing(held), "heresy": ladder.heresy}
+        stated |= {part: said[part] for part in held}
+    return _Sheet(character, stated, bool(document.get("effects")))
+
+
+def _standing(held: Mapping[str, Any]) -> str:
+    return one_of(str(held.get("standing", "faithful")), get_args(conduct.Standing), "standing")
 
 
 def _read_conduct(table: Table, held: Mapping[str, Any]) -> Conduct:
-    ladder = table.rules.settings(conduct.Ladder)
-    standing = one_of(str(held.get("standing", "faithful")), get_args(conduct.Standing), "standing")
+    ladder, standing = table.rules.settings(conduct.Ladder), _standing(held)
     usual = {"difficulty": ladder.max_difficulty if standing == "apostate" else ladder.start_difficulty}
     return TypeAdapter(Conduct).validate_python(usual | dict(held) | {"faithless": standing == "faithless"})
 
@@ -120,14 +141,17 @@ def check_bounds(follower: AnyFollower) -> None:
 
 
 def land(table: Table, owner: int, document: Mapping[str, Any]) -> AnyFollower:
-    character, given = _read(table, owner, document)
-    follower = characters.admit(table, character)
+    return _land(table, _read(table, owner, document))
+
+
+def _land(table: Table, sheet: _Sheet) -> AnyFollower:
+    follower = characters.admit(table, sheet.character)
     if reason := follower.dormant:
         raise Refusal(reason)
     follower.check_arrival()
     check_bounds(follower)
     # Whatever the document leaves out is as a new character would have it.
-    stated = {field: getattr(follower.state, field) for field in given}
+    stated = {field: getattr(follower.state, field) for field in sheet.stated if field not in _CONDUCT}
     follower.renew()
     follower.state = replace(follower.state, **stated)
     held = follower.character.conduct if follower.communes else None
@@ -138,8 +162,30 @@ def land(table: Table, owner: int, document: Mapping[str, Any]) -> AnyFollower:
         f"{', '.join(stats)}.",
         ", ".join(filter(None, [*map(str, follower.pools()), follower.standing()])) + ".",
         f"Miracles: {listing(follower.miracles.names(follower.repertoire())) or 'none'}.",
+        *_losses(follower, sheet),
     )
     return follower
+
+
+def _losses(follower: AnyFollower, sheet: _Sheet) -> Iterator[str]:
+    """Wherever the character who arrives is not the one in the document."""
+    arrived = dict(_leaves(export(follower)["state"]))
+    for key, said in _leaves(sheet.stated):
+        if key not in arrived and said not in (None, ""):
+            yield f"The file's {key} is left behind, since this game's rules have no use for it."
+        elif key in arrived and said != arrived[key]:
+            yield f"The file gives {key} as {said}, but under this game's rules it is {arrived[key]}."
+    if dormant := _dormant(follower):
+        yield f"Kept dormant until this game's rules allow them: {listing(map(quoted, dormant))}."
+    if sheet.had_effects:
+        yield "Effects don't travel, so none is active."
+
+
+def _dormant(follower: AnyFollower) -> list[str]:
+    """The miracles that a character holds and can't use. A list in a state is always of miracles' keys."""
+    lists = (value for _, value in _leaves(_dump(type(follower), follower.state)) if isinstance(value, list))
+    repertoire = follower.repertoire()
+    return [key for keys in lists for key in keys if key not in repertoire]
 
 
 def _has_a_past(table: Table, follower: AnyFollower) -> bool:
@@ -149,17 +195,19 @@ def _has_a_past(table: Table, follower: AnyFollower) -> bool:
     earned = any(figure.needs_gm and figure.value for figure in follower.figures()) or len(follower.worships()) > 1
     marked = any(figure.standing and figure.value for figure in follower.figures())
     same = (novice.pools(), novice.standing()) == (follower.pools(), follower.standing())
-    return earned or marked or not same or not set(follower.repertoire()) <= set(novice.repertoire())
+    learned = bool(_dormant(follower)) or not set(follower.repertoire()) <= set(novice.repertoire())
+    return earned or marked or learned or not same
 
 
 def arrive(table: Table, document: Mapping[str, Any]) -> AnyFollower | None:
     """The new character, or None when it must wait for the GM."""
-    trial = table.fork()
+    sheet, trial = _read(table, table.user, document), table.fork()
     with trial.reporting(Report("")):
-        arrival = land(trial, table.user, document)
+        arrival = _land(trial, sheet)
     if not table.gm and _has_a_past(trial, arrival):
-        kept = export(arrival) | {"portrait": arrival.character.portrait}
-        petitions.file(table, "arrival", None, details=kept)
+        # The state waits as it was given, so that the card too says what this game's rules make of it.
+        given = {"state": sheet.stated, "effects": sheet.had_effects, "portrait": sheet.character.portrait}
+        petitions.file(table, "arrival", None, details=export(arrival) | given)
         return None
     with table.reporting(Report(f"{arrival.name} arrives", character=table.number, player=table.user)):
-        return land(table, table.user, document)
+        return _land(table, sheet)

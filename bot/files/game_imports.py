@@ -1,0 +1,182 @@
+"""Reading a game file: its shape is checked here, and whoever restores it tries its records against the rules."""
+
+import gzip
+import io
+import json
+from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import orjson
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+
+from bot.files.games import FORMAT
+from bot.files.portraits import portrait
+from bot.rules import amendments, fields
+from bot.rules.limits import Limit
+from bot.rules.names import clip, tidy
+from bot.rules.records import Ground, RequestKind, Snowflake
+from bot.rules.refusal import Refusal
+from bot.rules.rulebook import REMOVED, Layer
+from bot.rules.schema import Name
+from bot.rules.settings import settings, split
+
+# Far below what a record can hold, so that play can go on counting from any of these.
+MOST_COUNTED = 10**8
+_ADVICE = "Use a file just as `/game export` made it."
+_Counter = Annotated[int, Field(ge=0, le=MOST_COUNTED)]
+_Amount = Annotated[int, Field(ge=0, le=Limit.NUMBER.most)]
+_Gms = Annotated[tuple[Snowflake, ...], Field(max_length=Limit.GMS.most)]
+
+
+def _read_layer(layer: Layer) -> Layer:
+    """Each value must be sound, but may refer to what has gone, as it may in the game that it came from."""
+    amendments.check_size(layer)
+    read: dict[str, Any] = {}
+    for path, value in layer.items():
+        if setting := settings().get(path):
+            read[path] = fields.read(setting.model, setting.name, value)
+        else:
+            model, key = split(path)
+            if not key or key != tidy(key, Limit.NAME):
+                raise ValueError(f"{path!r} is not a key")
+            read[path] = value if value == REMOVED else {name: fields.read(model, name, v) for name, v in value.items()}
+    return read
+
+
+_Layer = Annotated[dict[str, Any], AfterValidator(_read_layer)]
+
+
+class _Part(BaseModel, defer_build=True, extra="forbid"):
+    pass
+
+
+class _Settings(_Part):
+    name: Name
+    gms: _Gms = ()
+    gm_roles: _Gms = ()
+    remind_hours: Annotated[int, Field(ge=0, le=720)] = 0
+
+
+class _Ruleset(_Part):
+    name: Name
+    rules: _Layer
+
+
+class Told(_Part):
+    """An entry of the ledger, without what it would take to undo it."""
+
+    number: _Counter
+    at: Annotated[float, Field(ge=0, lt=1e11)]
+    shift: _Counter
+    actor: Snowflake | None
+    channel: Snowflake
+    post: Annotated[str, Field(pattern=r"^([0-9]{1,20}/[0-9]{1,20})?$")]
+    kind: Annotated[str, Field(pattern=r"^[a-z]{1,20}$")]
+    subject: Annotated[str, Field(pattern=r"^(character/[0-9]{1,10}|party)?$")]
+    undone: bool
+    reports: Annotated[list[dict[str, Any]], Field(min_length=1)]
+    writes: Annotated[str, Field(pattern=r"^[a-z0-9/\n]*$")] = ""
+
+
+class GameFile(_Part):
+    server: Snowflake
+    game: _Settings
+    ruleset: _Ruleset
+    rules: _Layer
+    records: dict[str, list[dict[str, Any]]]
+    portraits: dict[str, Annotated[bytes, BeforeValidator(lambda text: portrait(b64decode(text)))]]
+    entries: list[Any]
+
+    def ledger(self) -> Iterator[Told]:
+        for index, entry in enumerate(self.entries):
+            with reading("entries", index):
+                told = Told.model_validate(orjson.loads(entry) if isinstance(entry, bytes) else entry)
+            yield told
+
+
+class _Act(_Part):
+    tradition: str
+    name: str
+    amount: _Amount | None = None
+    sacrifice: _Amount | None = None
+    cult: str | None = None
+    ground: Ground | None = None
+
+
+class _Stats(_Part):
+    stats: dict[str, int]
+
+
+class _Lesson(_Part):
+    miracle: str
+    cult: str | None = None
+
+
+class _Proposal(_Part):
+    part: str
+    name: str
+    key: str | None = None
+    fields: dict[str, Any] | None = None
+
+
+class _Arrival(_Part, extra="allow"):
+    name: Name
+    portrait: str = ""
+
+
+_DETAILS: dict[RequestKind, type[_Part]] = {
+    "act": _Act,
+    "stat": _Stats,
+    "learn": _Lesson,
+    "proposal": _Proposal,
+    "arrival": _Arrival,
+}
+
+
+def read_details(kind: RequestKind, details: object) -> dict[str, Any]:
+    return _DETAILS.get(kind, _Part).model_validate(details).model_dump(exclude_none=True)
+
+
+def _pack_entry(found: dict[str, Any]) -> Any:
+    """A hundred thousand entries as objects would stall the collector. A hook also lets the event loop run."""
+    return orjson.dumps(found) if "reports" in found and "number" in found else found
+
+
+def read(filename: str, content: bytes) -> GameFile:
+    Limit.GAME_FILE.check(len(content))
+    if filename.lower().endswith(".gz"):
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(Limit.GAME_UNPACKED.most + 1)
+        Limit.GAME_UNPACKED.check(len(content))
+    document = json.loads(content.decode("utf-8-sig"), object_hook=_pack_entry)
+    if not isinstance(document, dict) or "records" not in document:
+        raise Refusal(f"That is not a game file. {_ADVICE} A character's file goes to `/character import`.")
+    if str(document.pop("format", None)) != str(FORMAT):
+        raise Refusal(f"That file's format is not {FORMAT}, so it may come from a newer Orison.")
+    return GameFile.model_validate(document)
+
+
+@contextmanager
+def reading(*where: str | int) -> Iterator[None]:
+    """Whatever is wrong inside a game file, its owner hears what and where. Rules tried on one may raise anything."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except json.JSONDecodeError as error:
+        raise Refusal(f"That file is not JSON: see line {error.lineno}, column {error.colno}. {_ADVICE}") from None
+    except UnicodeDecodeError:
+        raise Refusal(f"That file is not UTF-8 text. {_ADVICE}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise _damaged(first["msg"], *where, *first["loc"]) from None
+    except KeyError as error:
+        raise _damaged(f"{error} is missing or unknown", *where) from None
+    except Exception as error:
+        raise _damaged(str(error) or type(error).__name__, *where) from None
+
+
+def _damaged(cause: str, *where: str | int) -> Refusal:
+    place = f" at {clip('.'.join(map(str, where)), 100)}" if where else ""
+    return Refusal(tidy(f"That game file is damaged{place}: {clip(cause, 120)}. {_ADVICE}"))

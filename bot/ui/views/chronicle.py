@@ -1,0 +1,83 @@
+"""A game's story in Markdown, a chapter a day: no secrets, no arithmetic, and nothing that was taken back."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from bot.play.redaction import ERASED
+from bot.play.turn import Turn
+from bot.rules.names import listing
+from bot.rules.records import SHIFTS, Character, Clock
+from bot.rules.report import Report
+from bot.rules.traditions import follow
+from bot.store.ledger import Entry
+from bot.ui import text
+
+_STORY = ("cast", "worship", "rest", "roll", "request", "verdict", "judgement", "character", "scene", "deck")
+# Titles of reports that share a kind with the story, and only keep the books.
+_BOOKKEEPING = re.compile(
+    r"'s (stats|change of stats|portrait)$|^(Now playing|The GM adjusts|Proposal:|Taken back:) |^Round \d+$"
+    rf"| rolls$|^A roll$| may ask again$| is shuffled$|^Something secret$|^{ERASED}$"
+)
+_WONDER = "✦ "  # opens the line that says what a miracle does
+
+
+class Chronicle:
+    """Takes the ledger a page at a time."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._parts = [f"# The chronicle of {text.escape(turn.game.name)}", *_company(turn)]
+        self._clock: Clock | None = None
+
+    def add(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            if entry.kind in _STORY and not entry.undone:
+                passages = [part for report in entry.told() if _is_story(report) for part in _tell(report, entry)]
+                self._parts += [*self._headings(entry), *passages] if passages else []
+
+    def markdown(self) -> str:
+        ending = [] if self._clock else ["Nothing has happened yet."]
+        return "\n\n".join([*self._parts, *ending]) + "\n"
+
+    def _headings(self, entry: Entry) -> Iterator[str]:
+        before, self._clock = self._clock, (clock := Clock(entry.shift))
+        if not before or before.day != clock.day:
+            played = datetime.fromtimestamp(entry.at, UTC)
+            yield f"## Day {clock.day}\n\n*Played from {played.day} {played:%B %Y}*"
+        if before != clock:
+            yield f"### {SHIFTS[clock.shift % len(SHIFTS)].capitalize()}"
+
+
+def _tell(report: Report, entry: Entry) -> list[str]:
+    """A report's paragraphs."""
+    # The headings already give the time.
+    if not (title := report.title.removesuffix(str(Clock(entry.shift))).rstrip(". ")):
+        return []
+    cards = listing(card for card, role in report.cards if role != "set aside")
+    verdict = "" if report.tone == "waiting" else report.verdict
+    sentences = [
+        cards and text.escape(f"The deck turns up {cards}."),
+        verdict and f"*{text.escape(verdict)}.*",
+        *(text.escape(line.removeprefix(_WONDER)) for line in report.lines if line.startswith(_WONDER)),
+        report.note and text.escape(f"The GM: “{report.note}”"),
+    ]
+    head, body = text.bold(f"{title}."), " ".join(filter(None, sentences))
+    paragraphs = [head, text.quote(report.say), body] if report.say else [f"{head} {body}"]
+    return [paragraph.rstrip() for paragraph in paragraphs if paragraph]
+
+
+def _is_story(report: Report) -> bool:
+    """A request is told where it is answered, and a confession where it is made."""
+    unspoken = report.secret or report.request or report.verdict == "Withdrawn"
+    repeated = report.title.endswith("'s confession") and not report.note
+    return not (unspoken or repeated or _BOOKKEEPING.search(report.title))
+
+
+def _company(turn: Turn) -> list[str]:
+    lines = []
+    for character in turn.table.all(Character):
+        follower = follow(turn.table, character)
+        faiths = listing(follower.faiths.names(follower.worships())) or "a forgotten faith"
+        about = f"{follower.role} of {faiths}{', now retired' if character.retired else ''}"
+        lines.append(f"- {text.bold(character.name)}, {text.escape(about)}")
+    return ["## The company", "\n".join(lines)] if lines else []
