@@ -120,6 +120,16 @@ class Person:
         options = {name: value.actor if isinstance(value, Person) else value for name, value in options.items()}
         return Answer(self._sim, await self.actor.slash(self.channel, command, **options))
 
+    async def does(self, command, /, **options):
+        """A command that must make exactly one entry."""
+        _, before = await self._sim.stored()
+        answer = await self(command, **options)
+        assert (await self._sim.stored())[1] == before + 1, answer
+        return answer
+
+    async def is_refused(self, words, command, /, **options):
+        return await self._sim.refuses(words, self(command, **options))
+
     async def suggest(self, command, option, typed="", /, **filled):
         """Each suggestion's label, and its value."""
         choices = await self.actor.autocomplete(self.channel, command, option, typed, **filled)
@@ -183,6 +193,11 @@ class Server:
         user = name.actor.user if isinstance(name, Person) else self._sim.env.create_user(name)
         return Person(self._sim, self.guild.add_member(user, roles=roles), self.table)
 
+    def thread(self, parent, name="thread"):
+        """Or a post, when the parent is a forum."""
+        env = self._sim.env
+        return simcord.ChannelHandle(env, self.guild, env.backend.create_thread(parent.id, name, self.admin.id))
+
     async def gm(self, name="gm", channel=None):
         person = self.member(name).at(channel or self.table)
         assert (await self.admin.at(person.channel)("game gm", member=person)).public
@@ -243,6 +258,15 @@ class Sim:
         """The public messages of a channel, oldest first."""
         seen = (Seen(self, channel.id, message.id) for message in channel.history())
         return [message for message in seen if not message.private]
+
+    async def refuses(self, words, attempt):
+        """A command, press or form that must get a private refusal with these words, and change nothing."""
+        before = await self.stored()
+        answer = await attempt
+        assert not answer.public, answer
+        assert words in answer
+        assert await self.stored() == before
+        return answer
 
     async def stored(self):
         """Every record on disk, and how many entries there are."""

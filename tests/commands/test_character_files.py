@@ -1,0 +1,56 @@
+import pytest
+
+from tests.commands.common import FATE, MASTERY, TENETS, THEURGY, as_file, document, download, party, picture
+
+
+async def test_a_new_character_of_any_tradition_arrives_on_another_server_at_once(sim):
+    away = sim.server()
+    for player in await party(sim.home):
+        await player.does("character edit", portrait=picture())
+        sent, abroad = await document(player, "character export"), away.member(player)
+        await abroad.does("character import", file=as_file(sent))
+        arrived = await document(abroad, "character export")
+        assert arrived.pop("portrait")
+        assert arrived == {key: value for key, value in sent.items() if key != "portrait"}
+
+
+async def test_a_character_with_a_past_waits_for_the_gm(sim):
+    ana, away = await sim.home.player("Tamsin", TENETS), sim.server()
+    await ana.does("worship", act="prayer")
+    abroad = away.member(ana)
+    card = await abroad.does("character import", file=("tamsin.json", await download(ana, "character export")))
+    await abroad.is_refused("no character", "character sheet")
+    await away.admin.press(card, "Approve")
+    assert (await abroad.export())["favour"] == 1
+
+
+@pytest.mark.parametrize(
+    ("faith", "state", "words"),
+    [
+        (TENETS, {"favour": 9}, "favour as 9"),
+        (FATE, {"prayers": ["ember", "starfall"]}, "starfall"),
+        (FATE, {"difficulty": 2}, "difficulty as 2"),
+        (MASTERY, {"difficulty": 20, "favour": 1}, "difficulty is left behind"),
+    ],
+)
+async def test_an_import_says_what_these_rules_make_of_the_file_on_the_card_and_on_arrival(sim, faith, state, words):
+    file = as_file({"format": "1", "name": "Ana", "faith": faith, "state": state})
+    card = await sim.home.member("ana").does("character import", file=file)
+    assert words in card
+    await sim.home.admin.press(card, "Approve")
+    assert words in sim.posts(sim.home.table)[-1].text
+
+
+async def test_a_file_that_is_no_character_is_refused_with_its_cause(sim):
+    ana = await sim.home.player("Kallia", THEURGY)
+    for content, words in {
+        b"": "not JSON",
+        b"[1]": "one character",
+        b"\xff\xfe{}": "UTF-8",
+        b"[" * 100_000: "nested",
+        b'{"name": "A", "Name": "B"}': "twice",
+        b'{"name": "A", "faith": "Pilots", "portrait": "bm8="}': "picture",
+        await download(ana, "character export"): "already has a character",
+        await download(sim.home.admin, "game export"): "key",
+    }.items():
+        await ana.is_refused(words, "character import", file=("file.json", content))

@@ -1,0 +1,114 @@
+import gzip
+import json
+
+from bot.files import games as game_files
+from tests.commands.common import FATE, MASTERY, TENETS, always_granted, as_file, document, download, party, picture
+
+
+async def mid_campaign(sim):
+    """House rules, a GM's lore, a portrait, a waiting deed, a secret, and a working in a combat."""
+    await always_granted(sim.home)
+    gm, players = await sim.home.gm(), await party(sim.home)
+    mirel, tamsin, oren, *_ = players
+    await gm.does("miracle create", tradition="mastery", name="Hush", details="domain: secret")
+    await gm.does("gm adjust", character="Oren", field="mastery.secret", value="1")
+    await mirel.does("character edit", portrait=picture())
+    await tamsin.does("worship", act="prayer")
+    await tamsin.does("cast", miracle="Minor Protect", target="the spy", secret=True)
+    await tamsin.does("deed submit", description="Fed the poor")
+    await gm.does("scene combat")
+    await oren.does("cast", miracle="Sunlance")
+    return gm, players
+
+
+async def test_a_game_is_restored_on_another_server_and_played_on(sim):
+    gm, players = await mid_campaign(sim)
+    away, file = sim.server(), await download(gm, "game export")
+    await away.admin("game import", file=("game.json", file))
+    await sim.restart()
+    abroad = [away.member(player) for player in players]
+    for here, there in zip(players, abroad, strict=True):
+        assert await here.export() == await there.export()
+    assert (await document(abroad[0], "character export"))["portrait"]
+    assert "the spy" in await abroad[1]("effects")
+    assert "Sunlance" in await abroad[0]("history")
+    await away.member(gm).is_refused("GM", "scene round")
+    await away.admin.is_refused("can't be taken back", "undo")
+    assert "Oren finishes" in await away.admin.does("scene round", count=2)
+    await away.admin.press(await away.admin("gm queue"), "Approve")
+    assert ((await abroad[1].export())["favour"], (await players[1].export())["favour"]) == (3, 0)
+    assert "DR 1" in await abroad[0].does("cast", miracle="Ember")
+    await abroad[2].does("cast", miracle="Hush")
+
+
+async def test_a_large_game_is_gzipped_and_restored_beside_itself_with_its_gm_and_reminders(sim, monkeypatch):
+    monkeypatch.setattr(game_files, "_PACKED_OVER", 100)
+    gm, ana = await sim.home.gm(), await sim.home.player("Tamsin", TENETS)
+    await sim.home.admin.does("game settings", reminders=1)
+    await ana.does("deed submit", description="Fed the poor")
+    file, copy = await download(gm, "game export"), sim.home.guild.create_text_channel("copy")
+    assert len(json.loads(gzip.decompress(file))["entries"]) == 4
+    assert "Main game 2" in await sim.home.admin.at(copy)("game import", file=("main-game.json.gz", file))
+    await sim.wait(hours=2)
+    assert sum("Still waiting" in post.text for post in sim.posts(sim.home.table)) == 2
+    await gm.at(copy).does("gm favour", character="Tamsin")
+    assert ((await ana.at(copy).export())["favour"], (await ana.export())["favour"]) == (3, 0)
+
+
+async def test_an_admin_who_is_no_gm_gets_a_file_that_restores_and_has_no_secrets(sim):
+    gm, players = await mid_campaign(sim)
+    assert b"the spy" in await download(gm, "game export")
+    file, away = await download(sim.home.admin, "game export"), sim.server()
+    assert b"the spy" not in file
+    assert b"Minor Protect" not in file
+    await away.admin("game import", file=("game.json", file))
+    assert (await away.member(players[2]).export())["mastery"] == {"sun": 1, "secret": 1}
+
+
+async def test_a_damaged_game_file_is_refused_with_its_cause_and_leaves_nothing_behind(sim):
+    admin, ana = sim.home.admin, await sim.home.player("Oren", MASTERY)
+    content = await download(admin, "game export")
+    whole = json.loads(content)
+    for words, file in [
+        ("line", ("game.json", content[:200])),
+        ("damaged", ("game.json.gz", gzip.compress(content)[:-20])),
+        ("/character import", ("oren.json", await download(ana, "character export"))),
+        ("newer", as_file(whole | {"format": 2})),
+        ("out of order", as_file(whole | {"entries": whole["entries"] * 2})),
+        ("has no entry", as_file(whole | {"entries": []})),
+        ("records.clock.0.shift", as_file(whole | {"records": whole["records"] | {"clock": [{"shift": "noon"}]}})),
+        ("gmae", as_file(whole | {"gmae": {}})),
+    ]:
+        await admin.is_refused(words, "game import", file=file)
+    await admin.is_refused("already", "game import", file=as_file(whole), name="Main game")
+
+
+async def test_the_chronicle_tells_the_story_and_leaves_out_the_books(sim):
+    await always_granted(sim.home)
+    gm, ana, bo = await sim.home.gm(), await sim.home.player("Mirel", FATE), await sim.home.player("Oren", MASTERY)
+    await ana.does("character set", stat="spirit", value="3")
+    await ana.does("character edit", portrait=picture())
+    await gm.does("gm adjust", character="Oren", field="will", value="4")
+    await bo.does("cast", miracle="Raised Palm", say="Stand behind me.")
+    await bo.does("cast", miracle="Raised Palm", target="the spy", secret=True)
+    await bo.does("roll", dice="d6")
+    await gm.does("gm transgression", character="Oren", reason="A slip of the pen")
+    await gm.does("undo")
+    await gm.does("scene time", days=1, until="night")
+    card = await ana.does("deed submit", description="Held the bridge")
+    await gm.fill(await gm.press(card, "Note or reward…"), note="Songs will be sung.")
+    await ana.does("cast", miracle="Ember")
+    story = (await download(gm, "game export", format="chronicle")).decode()
+    told = [
+        "## Day 1",
+        "> Stand behind me.",
+        "sheds daylight",
+        "## Day 2",
+        "### Night",
+        "> Held the",
+        "Songs",
+        "Granted",
+    ]
+    assert sorted(told, key=story.index) == told
+    for books in "stats", "portrait", "adjusts", "→", " AP", "DR ", "spy", "rolls", "slip", "Waiting":
+        assert books not in story

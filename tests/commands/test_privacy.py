@@ -1,0 +1,93 @@
+import json
+import re
+from pathlib import Path
+
+from bot.store.database import is_sqlite
+from bot.store.tables import metadata
+from tests.commands.common import FATE, MASTERY, TENETS, as_file, document, download, picture
+
+# Every name and every piece of prose of the player who is erased has this in it.
+MARK = "Zq"
+
+
+async def erase(person):
+    warning = await person.press(await person("privacy"), "Erase my data…")
+    return await person.press(warning, "Erase everything")
+
+
+async def everything(sim):
+    async with sim.store.engine.connect() as connection:
+        return repr([(await connection.execute(table.select())).all() for table in metadata.sorted_tables])
+
+
+async def leave_traces(sim):
+    home, away = sim.home, sim.server()
+    gm, ana, bo = await home.gm(), await home.player("Zqira", TENETS), await home.player("Oren", MASTERY)
+    await home.admin.does("game settings", reminders=1)
+    await ana.does("character edit", name="Zqella", portrait=picture())
+    await ana.does("worship", act="prayer", say="Zq prays")
+    await ana.does("cast", miracle="Minor Protect", target="Zq's mule", secret=True)
+    await gm.fill(await gm.press(await ana.does("deed submit", description="Zq did"), "Note or reward…"), note="Good")
+    await ana.does("roll", dice="d6", reason="Zq climbs")
+    await gm.does("undo")
+    await ana.create("Zqundone", FATE)
+    await ana.does("undo")
+    await ana.does("deed submit", description="Zq waits")
+    await ana.does("miracle create", tradition="fate", name="Zqproposal", text="Zq glows")
+    await ana.does("character import", file=as_file({"name": "Zqomer", "faith": FATE, "state": {"difficulty": 9}}))
+    await ana.fill(await ana("miracle create", tradition="fate"), name="Zqdraft", text="[ZQ]")
+    await ana.does("away", note="Zq sails")
+    await bo.does("cast", miracle="Raised Palm", target="Zqella", say="For you, Zqira.")
+    await bo.does("deed submit", description="Carried Zqella home")
+    await gm.does("gm rest", **{"except": "Zqella"})
+    await sim.wait(hours=2)
+    await away.admin("game import", file=("game.json", await download(gm, "game export")))
+    await away.admin.does("game gm", member=(abroad := away.member(ana)))
+    await abroad.does("gm favour", character="Oren", reason="Zq approves")
+    return gm, ana, bo
+
+
+async def test_a_user_gets_their_data_from_every_server_and_nobody_elses(sim):
+    _, ana, _ = await leave_traces(sim)
+    file = await (await ana.press(await ana("privacy"), "Send me my data")).message.file()
+    here, there = json.loads(file)["servers"]
+    assert here["games"]["Main game"]["characters"][0]["name"] == "Zqella"
+    assert (len(here["files_in_base64"]), there["games"]["Main game 2"]["gm"]) == (2, True)
+    assert all(words in file for words in (b"Zq prays", b"Zq's mule", b"Zq sails", b"Zq approves"))
+    assert b"Carried" not in file
+
+
+async def test_erasure_leaves_no_id_name_or_prose_in_the_database_and_the_game_goes_on(sim):
+    gm, ana, bo = await leave_traces(sim)
+    await gm("party", board=True)
+    board = sim.posts(sim.home.table)[-1]
+    assert "erased" in await erase(ana)
+    held = await everything(sim)
+    assert re.findall(f".{{0,60}}{MARK}.{{0,20}}", held) == []
+    assert str(ana.id) not in held
+    if is_sqlite(url := sim.store.engine.url):
+        on_disk = b"".join(file.read_bytes() for file in Path(url.database).parent.iterdir())
+        assert not any(trace in on_disk for trace in (MARK.encode(), str(ana.id).encode(), ana.id.to_bytes(8)))
+    assert "nothing" in await erase(ana)
+
+    await sim.restart()
+    await sim.wait(hours=1)
+    assert MARK not in board.text
+    assert "Carried Somebody home" in await gm("gm queue")
+    assert "Erased" not in (await download(gm, "game export", format="chronicle")).decode()
+    await bo.does("cast", miracle="Sunlance")
+    await ana.create("Anew", FATE)
+
+
+async def test_erasure_spares_other_peoples_names_and_leaves_their_entries_undoable(sim):
+    gm, ana, bo = await sim.home.gm(), await sim.home.player("Ash", MASTERY), await sim.home.player("Ash Grey", MASTERY)
+    await ana.does("cast", miracle="Sunlance")
+    palm = await bo.does("cast", miracle="Raised Palm", target="Ash")
+    await bo.does("cast", miracle="Sunlance")
+    rest = await gm.does("gm rest")
+    await erase(ana)
+    assert "Ash Grey casts Raised Palm on Somebody" in await bo("history")
+    await gm.does("undo", entry=rest.entry)
+    assert (await bo.export())["favour"] == 2
+    await gm.press(await gm("undo", entry=palm.entry), "Take back all 2")
+    assert (await document(bo, "character export"))["effects"] == []

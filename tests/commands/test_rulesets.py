@@ -1,0 +1,216 @@
+from pathlib import Path
+
+import pytest
+
+from bot.files.rulesets import ready
+from tests.commands.common import FATE, MASTERY, TENETS, download
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+
+
+def toml(text):
+    return "rules.toml", text.encode()
+
+
+async def test_a_setting_applies_at_once_shows_its_odds_and_can_be_reset(sim):
+    admin = sim.home.admin
+    changed = await admin.does("ruleset set", key="fate.start_difficulty", value="12")
+    assert "14 → 12" in changed
+    assert "% → " in changed
+    assert (await (await sim.home.player("Mirel", FATE)).export())["difficulty"] == 12
+    await admin.does("ruleset set", key="tenets.default_will", value="5")
+    await admin.does("ruleset reset", key="fate.start_difficulty")
+    shown = await admin("ruleset show")
+    assert ("3 → 5" in shown, "start_difficulty" in shown) == (True, False)
+    assert "fate.ace = 14" in await admin.pick(shown, "Every fate")
+    assert "Will" in await admin("ruleset show", key="tenets.default_will")
+    await admin.does("ruleset reset")
+    assert "default_will" not in await admin("ruleset show")
+
+
+async def test_a_bad_setting_is_refused_with_what_would_do(sim):
+    admin = sim.home.admin
+    await admin.is_refused("start_difficulty", "ruleset set", key="fate.start_dificulty", value="12")
+    await admin.is_refused("40", "ruleset set", key="fate.start_difficulty", value="99")
+    await admin.is_refused("max_difficulty", "ruleset set", key="fate.start_difficulty", value="30")
+    await admin.is_refused("already", "ruleset set", key="fate.start_difficulty", value="14")
+    await admin.is_refused("already", "ruleset reset")
+    await admin.is_refused("never", "ruleset revert")
+    await admin.is_refused("already", "ruleset use", name="Standard")
+    await admin.is_refused("already", "ruleset create", name="standard")
+
+
+async def test_each_version_says_who_made_it_and_can_be_gone_back_to(sim):
+    admin = sim.home.admin
+    for value in "12", "11", "10":
+        await admin.does("ruleset set", key="fate.start_difficulty", value=value)
+    assert "10 → 12" in await admin.does("ruleset revert", version=1)
+    assert "12 → 10" in await admin.does("ruleset revert")
+    history = await admin("ruleset history")
+    assert "Version 5" in history
+    assert history.text.count(f"<@{admin.id}>") == 5
+    await admin.is_refused("0 to 4", "ruleset revert", version=5)
+    assert "10 → 14" in await admin.does("ruleset revert", version=0)
+
+
+async def test_a_copy_of_a_ruleset_changes_apart_from_its_source(sim):
+    admin = sim.home.admin
+    await admin.does("ruleset create", name="Ours", copy="Age of Saints", use=True)
+    await admin.does("ruleset create", name="Spare", copy="Ours")
+    await admin.does("ruleset set", key="fate.start_difficulty", value="9")
+    await sim.restart()
+    assert "9 → 12" in await admin.does("ruleset use", name="spare")
+
+
+async def test_every_ready_ruleset_can_be_played_and_its_export_imports_as_no_change(sim):
+    admin = sim.home.admin
+    for number, name in enumerate(ready()):
+        await admin.does("ruleset use", name=name)
+        await (await sim.home.player(f"Mirel {number}", FATE)).does("cast", miracle="Ember")
+        exported = await download(admin, "ruleset export")
+        await admin.is_refused("nothing to change", "ruleset import", file=("rules.toml", exported))
+
+
+async def test_one_deck_gives_a_deed_and_a_transgression_both_traditions_consequences(sim):
+    admin, ana = sim.home.admin, await sim.home.player("Tamsin", TENETS)
+    await admin.does("ruleset use", name="One Deck")
+    await admin.does("gm favour", character="Tamsin")
+    assert {"favour": 3, "difficulty": 12}.items() <= (await ana.export()).items()
+    cast = await ana.does("cast", miracle="Medium Heal: Poison")
+    assert "DR 14" in cast
+    assert (await ana.export())["favour"] == (0 if "Granted" in cast else 3)
+    await admin.does("gm transgression", character="Tamsin")
+    assert {"disapproval": True, "difficulty": 14}.items() <= (await ana.export()).items()
+
+
+async def test_a_gm_edits_the_ruleset_once_allowed_unless_another_game_shares_it(sim):
+    admin, gm, north = sim.home.admin, await sim.home.gm(), sim.home.guild.create_text_channel("north")
+    await gm.is_refused("admin", "ruleset set", key="tenets.min_will", value="2")
+    await admin.does("game settings", gms_edit_rules=True)
+    await gm.does("ruleset set", key="tenets.min_will", value="2")
+    await admin.does("game create", name="North", channel=north, ruleset="House rules")
+    await gm.is_refused("Another game", "ruleset reset")
+    await sim.home.player("Oren", MASTERY, north)
+    changed = await admin.does("ruleset set", key="mastery.favour_per_will", value="2")
+    assert "North" in changed
+    assert "3/3 → 3/6" in changed
+
+
+async def test_an_import_is_previewed_and_changes_nothing_until_it_is_confirmed(sim):
+    admin, _ = sim.home.admin, await sim.home.player("Oren", MASTERY)
+    file = toml("[mastery]\nfavour_per_will = 2\n")
+    cancelled = await admin("ruleset import", file=file)
+    assert "Oren: Favour 3/3 → 3/6" in cancelled
+    await sim.refuses("Cancelled", admin.press(cancelled, "Cancel"))
+    kept, stale = await admin("ruleset import", file=file), await admin("ruleset import", file=file)
+    await sim.restart()
+    await admin.press(kept, "Confirm")
+    assert "1 → 2" in await admin("ruleset show")
+    await sim.refuses("changed since", admin.press(stale, "Confirm"))
+
+
+async def test_a_mistake_in_a_file_is_named_and_so_is_each_limit(sim):
+    admin = sim.home.admin
+    faiths = "".join(f'[fate.faiths.f{n}]\nname = "F{n}"\n' for n in range(201))
+    miracles = "".join(f'[fate.miracles.m{n}]\nname = "M{n}"\n' for n in range(2001))
+    for words, text in {
+        "start_difficulty": "[fate]\nstart_dificulty = 12",
+        "line 2": "[fate]\nace = = 1",
+        "2 MB": "#" * 2_000_001,
+        "200 faiths": faiths,
+        "2,000 miracles": miracles,
+    }.items():
+        await admin.is_refused(words, "ruleset import", file=toml(text))
+    for number in range(50):
+        await admin("ruleset create", name=f"Set {number}")
+    await admin.is_refused("50 rulesets", "ruleset use", name="One Deck")
+
+
+async def test_a_lowered_cap_or_a_tradition_switched_off_is_reported_and_loses_nothing(sim):
+    admin = sim.home.admin
+    await admin.does("ruleset set", key="mastery.favour_per_will", value="3")
+    ana = await sim.home.player("Oren", MASTERY)
+    card = await ana.does("deed submit", description="Kept the law")
+    assert "9/9 → 3/3" in await admin.does("ruleset reset")
+    off = await admin.does("ruleset set", key="mastery.enabled", value="no")
+    assert "Oren" in off
+    assert f"#{card.entry}" in off
+    await sim.restart()
+    await ana.is_refused("switched off", "cast", miracle="Sunlance")
+    await sim.refuses("switched off", admin.press(card, "Approve"))
+    await admin.does("ruleset revert", version=1)
+    assert (await ana.export())["favour"] == 9
+
+
+async def test_a_removed_miracle_ends_its_working_with_a_refund_and_a_renamed_faith_keeps_its_followers(sim):
+    admin, ana = sim.home.admin, await sim.home.player("Oren", MASTERY)
+    await admin.does("scene combat")
+    await ana.does("cast", miracle="Sunlance")
+    assert "2/3 → 3/3" in await admin.does("miracle remove", miracle="Sunlance")
+    assert "finishes" not in await admin.does("scene round", count=3)
+    await admin.does("faith edit", faith=MASTERY, name="Aurex the Just")
+    assert "Aurex the Just" in await ana("character sheet")
+    assert "Oren" in await admin.does("faith remove", faith="Aurex the Just")
+    await ana.is_refused("/gm convert", "cast", miracle="Raised Palm")
+
+
+LORE = {
+    "fate": ("faiths: ", {"details": "prayers: Spark"}),
+    "tenets": ("tenet: reveal; level: minor", {"domains": "light-and-sun"}),
+    "mastery": ("domain: ash; potency: 1", {"details": "domains: ash"}),
+    "theurgy": ("rank: initiate", {"details": "initiate: Spark"}),
+    "grace": ("domains: ash; power: light; active_points: 10", {"details": "domains: ash"}),
+}
+
+
+@pytest.mark.parametrize("tradition", LORE)
+async def test_a_gm_writes_a_miracle_and_a_faith_that_can_be_played_at_once(sim, tradition):
+    gm, (miracle, faith) = await sim.home.gm(), LORE[tradition]
+    await gm.does("miracle create", tradition=tradition, name="Spark", text="It glows.", details=miracle)
+    form = await gm("faith create", tradition=tradition, name="Ash Court")
+    vows = "Keep the fire\nShare it"
+    assert (await gm.fill(form, text="Cinders.", commandments=vows, taboos=vows, **faith)).public
+    form = await gm("miracle edit", miracle="Spark")
+    assert form.boxes["text"] == "It glows."
+    assert (await gm.fill(form, text="It burns for 1d6.")).public
+    ana = await sim.home.player("Ana", "Ash Court")
+    assert "Share it" in await ana("character sheet")
+    await gm.does("gm favour", character="Ana")
+    assert "Spark" in await ana.does("cast", miracle="Spark")
+    assert "1d6" in await ana("lookup", name="Spark")
+    await gm.is_refused("HP", "miracle edit", miracle="Spark", text="Heals 1d6 + [HP].")
+
+
+async def test_a_gms_lore_stays_in_the_game_and_house_lore_reaches_every_game_on_the_ruleset(sim):
+    admin, north = sim.home.admin, sim.home.guild.create_text_channel("north")
+    await admin.does("domain create", tradition="tenets", name="Salt", details="tenets: heal; taboo: Never weep")
+    await admin.does("domain edit", domain="Salt", details="taboo: Never swim")
+    await admin.does("faith create", tradition="fate", name="Ash Court", text="Cinders.", house=True)
+    await admin.does("game create", name="North", channel=north, ruleset="House rules")
+    await sim.home.player("Ana", "Ash Court", north)
+    assert "Never swim" in await admin("lookup", name="Salt")
+    assert "Never swim" not in await admin.at(north)("lookup", name="Salt")
+    await admin.does("domain remove", domain="Salt")
+    assert "Never swim" not in await admin("lookup", name="Salt")
+
+
+async def test_a_players_proposal_waits_for_the_gm(sim):
+    gm, ana = await sim.home.gm(), sim.home.member("ana")
+    card = await ana.does("faith create", tradition="tenets", name="Old Salt", details="domains: Light and Sun")
+    await ana.is_refused("no faith", "character create", name="Ana", faith="Old Salt")
+    await gm.press(card, "Approve")
+    await ana.create("Ana", "Old Salt")
+    await gm.press(await ana.does("faith remove", faith="Old Salt"), "Deny")
+    await ana.does("worship", act="prayer")
+    await ana.is_refused(
+        "already", "faith create", tradition="tenets", name="Old Salt", details="domains: Light and Sun"
+    )
+
+
+async def test_a_spreadsheet_of_miracles_is_previewed_then_imported(sim):
+    gm, file = await sim.home.gm(), ("miracles.csv", (EXAMPLES / "miracles.csv").read_bytes())
+    assert b"name" in await download(gm, "miracle import", tradition="grace")
+    await gm.press(await gm.is_refused("Moonpull", "miracle import", file=file), "Confirm")
+    assert "moon drags" in await gm("lookup", name="Moonpull")
+    await gm.is_refused("nothing to change", "miracle import", file=file)
+    await gm.is_refused("cost", "miracle import", file=("m.csv", b"name,domain,cots\nA,sun,1"), tradition="mastery")
