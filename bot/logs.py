@@ -8,6 +8,10 @@ from typing import Any
 class Discreet(logging.Formatter):
     """Says where an exception came from and what kind it was, but not its message, which can quote anything."""
 
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # which another formatter may have filled in
+        return super().format(record)
+
     def formatException(self, ei: Any) -> str:  # noqa: N802 - the standard library's name
         chain: list[BaseException] = []
         error: BaseException | None = ei[1]

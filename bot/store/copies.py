@@ -40,7 +40,7 @@ async def back_up(address: str, wanted: Path | None) -> Path:
             await database.snapshot(engine, target)
         else:
             with database.whole_or_absent(target) as partial:
-                await _pour(engine, database.locate("sqlite:///backup").set(database=str(partial)))
+                await _pour(engine, URL.create("sqlite+aiosqlite", database=str(partial)))
     except READ_FAILURES as error:
         raise Unusable(f"Can't back {shown(url)} up to {target}: {diagnosis(error)}.") from None
     finally:

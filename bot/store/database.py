@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 import sys
 from asyncio.subprocess import PIPE
 from collections.abc import Iterator
@@ -89,6 +90,9 @@ def _be_durable(connection: Any, _: object) -> None:
 async def connect(url: URL, *, upgrade: bool = True) -> AsyncEngine:
     engine = engine_for(url)
     try:
+        if is_sqlite(url):
+            # When aiosqlite fails to open a file, its thread can outlive the loop and print a traceback.
+            sqlite3.connect(url.database or "").close()
         await _prepare(engine, upgrade)
     except Exception as error:
         await engine.dispose()

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import discord
 
@@ -29,9 +30,9 @@ class Courier:
                 files, embeds = may.attach_files, may.embed_links
         channel = self._client.get_partial_messageable(channel_id)
         for embedded in dict.fromkeys([embeds, False]):
-            arguments = post.arguments(files=files, embeds=embedded) | {"nonce": nonce}
+            arguments: dict[str, Any] = post.arguments(files=files, embeds=embedded) | {"nonce": nonce}
             try:
-                return int((await channel.send(**arguments)).id)
+                return (await channel.send(**arguments)).id
             except FAILURES as error:
                 log.warning("Could not post in channel %s: %s", channel_id, cause(error))
                 if code_of(error) not in _NOT_ALLOWED:
