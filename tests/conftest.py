@@ -13,6 +13,7 @@ from migrations.upgrade import upgrade
 from tests.sim import Sim
 
 POSTGRES = os.environ.get("ORISON_TEST_POSTGRES")
+needs_postgres = pytest.mark.skipif(not POSTGRES, reason="ORISON_TEST_POSTGRES names no server")
 _made = set()
 
 

@@ -16,6 +16,7 @@ an `Interaction`, and awaiting one sends it and waits for the answer. To do thos
     await move.send(via=other_bot)                      # to a chosen process on the same shard
     await move.wait()                                   # or look at move.answered after a kill
     await discord.until(lambda: home.table.messages)    # for what arrives by another road
+    await discord.gateway.catch_up()                    # until the bot has read all that was sent
 
 Reading: a `Message` has `text`, `private`, `files`, `pings` and `payload`. They are in `channel.messages`,
 `member.dms` and `discord.messages`; `discord.requests` has every call and its status.

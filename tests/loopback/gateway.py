@@ -100,6 +100,14 @@ class Gateway:
             if session.serves(server_id) and session.intents & needed == needed:
                 await session.dispatch(event, data)
 
+    async def catch_up(self) -> None:
+        """Wait until every bot has read all that it has been sent. One that was dropped must resume first."""
+        await self._discord.until(lambda: all(session.socket is not None for session in self.sessions))
+        sent = {session: session.sequence for session in self.sessions}
+        for session in sent:
+            await _send(session.socket, Op.HEARTBEAT)
+        await self._discord.until(lambda: all(session.heard >= last for session, last in sent.items()))
+
     async def drop(self, *, resumable: bool = True) -> None:
         """Close every socket. The bot resumes, or else has to identify again and loses what it missed."""
         sessions = list(self.sessions)

@@ -1,0 +1,85 @@
+"""Erasure after a removal, and timers that go wrong."""
+
+import pytest
+
+from bot.play import reminders
+from bot.store.directory import Departure
+from tests.store.audit import contents
+
+
+async def servers_stored(live):
+    return {row[0] for rows in (await contents(live.address)).values() for row in rows}
+
+
+async def test_a_server_is_erased_thirty_days_after_it_removes_the_bot(live):
+    await live.do(live.other.admin.slash("roll", dice="1d6"))
+    await live.home.remove_bot()
+    await live.heard()
+    await live.wait(days=29, hours=23)
+    assert await servers_stored(live) == {live.home.id, live.other.id}
+    await live.wait(hours=2)
+    assert await servers_stored(live) == {live.other.id}
+
+    await live.home.come_back()
+    assert "no character" in (await live.do(live.ana.slash("character sheet"))).text
+    assert "#1 " in (await live.do(live.ana.slash("roll", dice="1d6"))).text
+
+
+async def test_a_removal_while_the_bot_was_offline_is_noticed(live):
+    await live.stop()
+    await live.home.remove_bot()
+    await live.start()
+    await live.wait(minutes=11)
+    await live.wait(days=29)
+    assert await servers_stored(live) == {live.home.id}
+    await live.wait(days=1)
+    assert await servers_stored(live) == set()
+
+
+async def test_each_removal_has_its_full_thirty_days(live):
+    await live.home.remove_bot()
+    await live.wait()
+    await live.stop()
+    await live.home.come_back()
+    await live.start()
+    await live.wait(days=29)
+    await live.home.remove_bot()
+    await live.wait()
+    await live.wait(days=2)
+    assert await servers_stored(live) == {live.home.id}
+
+    await live.home.come_back()
+    await live.heard()
+    assert await live.kept(Departure) == []
+
+
+async def test_an_outage_erases_nothing(live):
+    await live.home.go_down()
+    await live.stop()
+    await live.start()
+    await live.wait(days=1)
+    await live.wait(days=60)
+    assert (await servers_stored(live), await live.kept(Departure)) == ({live.home.id}, [])
+
+
+@pytest.mark.parametrize("status", [403, 404, 503])
+async def test_erasure_waits_for_discords_own_word(live, status):
+    await live.home.remove_bot()
+    await live.heard()
+    live.discord.failures.add("GET", r"guilds/\d+", status)
+    await live.wait(days=31)
+    assert await servers_stored(live) == {live.home.id}
+    await live.wait(hours=2)
+    assert await servers_stored(live) == set()
+
+
+async def test_a_timer_that_fails_is_put_off_and_then_rings(live, log, monkeypatch):
+    await live.do(live.gm.slash("game settings", reminders=1))
+    await live.do(live.ana.slash("deed submit", description="Sang"))
+    with monkeypatch.context() as broken:
+        broken.delattr(reminders, "review")
+        await live.wait(hours=2)
+        await live.wait(minutes=1)
+    assert log.text.count("upkeep failed") == 1
+    await live.wait(hours=1)
+    assert "Still waiting" in live.home.table.messages[-1].text

@@ -1,0 +1,86 @@
+"""Migrations, upgrades, and the databases of other releases."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+import migrations
+from bot.rules.records import Character
+from bot.rules.traditions import TRADITIONS
+from bot.store import codec, copies, database
+from bot.store.store import Store
+from bot.store.tables import metadata
+from tests.store.audit import audit, connected, contents
+from tests.store.releases import DUMPS, made_from
+
+
+async def test_the_migrations_give_exactly_the_declared_tables(database_url):
+    async with connected(database_url) as connection:
+        assert (
+            await connection.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)) == []
+        )
+
+
+def test_the_list_of_revisions_is_alembics():
+    scripts = ScriptDirectory(Path(migrations.__file__).parent).walk_revisions()
+    assert tuple(script.revision for script in scripts)[::-1] == migrations.REVISIONS
+
+
+async def test_sqlite_waits_for_the_disk_and_overwrites_what_is_deleted(tmp_path):
+    store = await Store.open(f"sqlite:///{tmp_path}/orison.db")
+    async with store.engine.connect() as connection:
+        pragmas = "journal_mode", "synchronous", "secure_delete"
+        assert [(await connection.exec_driver_sql(f"PRAGMA {one}")).scalar() for one in pragmas] == ["wal", 2, 1]
+    await store.close()
+    assert [file.name for file in tmp_path.iterdir()] == ["orison.db"]
+
+
+async def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
+    address = made_from(DUMPS[-1], file := tmp_path / "orison.db")
+    with closing(sqlite3.connect(file)) as newer, newer:
+        newer.execute("UPDATE alembic_version SET version_num = '9999'")
+    before = file.read_bytes()
+    with pytest.raises(database.Unusable, match="from a newer Orison"):
+        await Store.open(address)
+    assert (file.read_bytes(), list(tmp_path.iterdir())) == (before, [file])
+
+
+async def test_an_upgrade_backs_sqlite_up_first(tmp_path, monkeypatch):
+    address = made_from(DUMPS[-1], tmp_path / "orison.db")
+    (backup := tmp_path / "orison.db.before-next.bak").write_text("from an attempt long ago")
+    before = await contents(address)
+
+    async def spoil(url):
+        async with connected(address) as connection:
+            await connection.exec_driver_sql("DELETE FROM record")
+            await connection.commit()
+
+    monkeypatch.setattr(database, "REVISIONS", (*migrations.REVISIONS, "next"))
+    monkeypatch.setattr(database, "_migrate", spoil)
+    await (await Store.open(address)).close()
+    assert await contents(f"sqlite:///{backup}") == before != await contents(address)
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+async def test_every_releases_database_opens_whole(dump, tmp_path, database_url):
+    await copies.copy(made_from(dump, tmp_path / "old.db"), database_url)
+    ledger, rows = await audit(database_url), (await contents(database_url))["record"]
+    assert len(ledger) == dump.read_text("utf-8").count('INSERT INTO "entry"')
+    assert all(entry.told() for entry in ledger)
+
+    store = await Store.open(database_url)
+    loaded = []
+    for id_, book, shelf, key, *_ in rows:
+        await store.servers.open(server := await store.servers.get(id_), book)
+        loaded.append(server.books[book][shelf][key])
+    await store.close()
+    # A field that a later release forgot would be dropped in silence.
+    assert [codec.text(codec.dump(record)) for record in loaded] == [row[4] for row in rows]
+    if dump == DUMPS[-1]:
+        assert {record.shelf for record in loaded} == set(codec.KINDS)
+        assert {record.tradition for record in loaded if isinstance(record, Character)} == set(TRADITIONS)
