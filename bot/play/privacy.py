@@ -21,7 +21,7 @@ from bot.store.statements import Statement
 
 
 async def gather(referee: Referee, actor: Actor) -> dict[str, Any]:
-    servers = await referee.store.servers_with(actor.user)
+    servers = sorted(await referee.store.servers_with(actor.user))
     held = [await _gather_server(await referee.look(Actor(server, actor.now, actor.user))) for server in servers]
     return {"user": str(actor.user), "servers": held}
 

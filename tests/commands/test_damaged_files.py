@@ -86,7 +86,6 @@ class Bench:
         for view in history.history, exports.chronicle, exports.game, ruleset_views.export:
             await view(turn)
         await history.entry(turn, 1)
-        await privacy.gather(self.referee, self.actor(admin=False))
 
 
 def places(value):
@@ -125,6 +124,7 @@ async def test_a_damaged_game_file_is_refused_whole_or_can_be_played(bench, stor
             restored += 1
             await bench.play_everything()
     assert 0 < restored < TRIES
+    assert len((await privacy.gather(bench.referee, bench.actor(admin=False)))["servers"]) == restored + 1
 
 
 async def test_a_damaged_character_file_is_refused_or_can_be_played(bench):
