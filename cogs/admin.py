@@ -54,7 +54,7 @@ class Admin(Cog):
     async def gm(
         self,
         interaction: Interaction,
-        member: discord.Member | None = None,
+        member: discord.User | None = None,
         role: discord.Role | None = None,
         remove: bool = False,
         game: str | None = None,

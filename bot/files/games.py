@@ -14,7 +14,7 @@ FORMAT = 1
 _PACKED_OVER = 5_000_000
 _SAFE_INTEGER = 2**53
 _KEPT = ("number", "at", "shift", "actor", "channel", "post", "kind", "undone")
-_SECRET = {"title": "Something secret"}
+_SECRET = {"title": "Something secret", "story": False}
 
 
 def safe(value: Any) -> Any:

@@ -25,7 +25,7 @@ def switch(turn: Turn, who: Who) -> None:
     if active and active.number == follower.number:
         raise Refusal(f"You are already playing {follower.name}.")
     turn.table.put(Seat(turn.actor.user, follower.number))
-    with follower.reporting(f"Now playing {follower.name}"):
+    with follower.reporting(f"Now playing {follower.name}", story=False):
         pass
 
 

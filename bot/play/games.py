@@ -9,13 +9,13 @@ from bot.play.referee import Referee
 from bot.play.turn import Actor, Turn, default_game, move
 from bot.rules.limits import Limit
 from bot.rules.names import fold, plural, proper
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import UNCHANGED, Refusal
 from bot.store.directory import Game, Member
 
 
 def _save(turn: Turn, game: Game) -> None:
     if game == turn.game:
-        raise Refusal(rulesets.UNCHANGED)
+        raise Refusal(UNCHANGED)
     turn.home.put(game)
 
 

@@ -1,9 +1,11 @@
-"""Taking one user out of a game's entries and out of other people's records, while leaving the rest playable."""
+"""Taking one user out of a game's entries and records, while leaving the rest playable.
+
+Other people's own words are never rewritten. A name can be any word, so that would let one player garble everybody's.
+"""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 from bot.rules.records import Character, Request
 from bot.rules.report import Report
@@ -14,19 +16,18 @@ from bot.store.ledger import Entry
 
 ERASED = "Erased at its player's request"
 _NAMELESS = "Somebody"
-# The fields of a character or request that are free text. The others hold keys, which a name may happen to spell.
-_FREE_TEXT = ("target", "text", "heresy")
 _CITES = re.compile(r"#(\d+) ")
 
 
 class Redactor:
     """Takes a game's entries oldest first, since an undo quotes the titles of earlier ones."""
 
-    def __init__(self, user: int, characters: Collection[str], names: Iterable[str], spared: Collection[str]) -> None:
+    def __init__(self, user: int, characters: Collection[str], names: Collection[str], spared: Collection[str]) -> None:
         """`characters` are the keys of the user's. `spared` names are other people's, and may contain theirs."""
         self._user, self._characters, self._spared = user, characters, spared
         longest_first = sorted({*names, *spared}, key=len, reverse=True)
         self._names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
+        self._hidden = set(names) - set(spared)
         self._erased: set[int] = set()
 
     def _unnamed(self, text: str) -> str:
@@ -38,7 +39,7 @@ class Redactor:
             return {key: self.data(item, key) for key, item in value.items()}
         if isinstance(value, list):
             return [self.data(item) for item in value]
-        return self._unnamed(value) if field in _FREE_TEXT and isinstance(value, str) else value
+        return _NAMELESS if field == "target" and value in self._hidden else value
 
     def entry(self, entry: Entry) -> Entry:
         own, told, changes = entry.actor == self._user, entry.told(), entry.changed()
@@ -72,15 +73,14 @@ class Redactor:
 
     def _report(self, report: Report, *, own: bool) -> Report:
         if report.player == self._user:
-            return Report(ERASED)
-        # What a GM wrote on somebody else's report goes too.
-        words: dict[str, Any] = {part: "" if own else self._unnamed(getattr(report, part)) for part in ("say", "note")}
+            return Report(ERASED, story=False)
+        if own:  # what a GM wrote on somebody else's report
+            report = replace(report, say="", note="")
+        if report.player and not any(f" on {name}" in report.title for name in self._hidden):
+            return report
+        summons = [user for user in report.summons if user != self._user]
         return replace(
-            report,
-            title=self._unnamed(report.title),
-            lines=list(map(self._line, report.lines)),
-            summons=[user for user in report.summons if user != self._user],
-            **words,
+            report, title=self._unnamed(report.title), lines=list(map(self._line, report.lines)), summons=summons
         )
 
     def _line(self, line: str) -> str:

@@ -13,7 +13,7 @@ from bot.rules import amendments
 from bot.rules.amendments import Amendment
 from bot.rules.limits import Limit
 from bot.rules.names import clip, fold, pick, proper
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.report import Report
 from bot.rules.rulebook import Layer, standard
 from bot.rules.settings import find_setting
@@ -22,7 +22,6 @@ from bot.store.directory import Edition, Ruleset
 from bot.store.ledger import Entry, mark
 
 STANDARD = "Standard"
-UNCHANGED = "That is how it already stands, so nothing has changed."
 
 
 def name_of(turn: Turn, ruleset: int) -> str:

@@ -133,7 +133,7 @@ async def _reverse(turn: Turn, entries: list[Entry]) -> None:
         turn.extra.add(Statement.MARK_UNDONE, not turned.undone, turned.server, turned.game, turned.number)
 
     numbers = listing(f"#{entry.number}" for entry in entries)
-    with table.reporting(Report(f"Taken back: {numbers}")):
+    with table.reporting(Report(f"Taken back: {numbers}", story=False)):
         table.tell(*(f"#{entry.number} {headline(entry)}" for entry in entries))
         if any(change.shelf in (Patch.shelf, Game.shelf) for change in undone):
             await consequences.tell(turn)

@@ -11,7 +11,7 @@ from bot.rules.book import Book
 from bot.rules.limits import Limit
 from bot.rules.names import clip, fold, listing, nearest, plural, proper, slug, unknown
 from bot.rules.records import Patch
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.rulebook import REMOVED, Fields, Layer, Rulebook
 from bot.rules.schema import Lore
 from bot.rules.settings import CHAPTERS, SECTIONS, defaults, references, settings, split
@@ -258,7 +258,7 @@ def draft(amendment: Amendment, change: Mapping[str, Any]) -> Amendment:
     else:
         amendment.edit(model, key, given)
     if not amendment.finish().edits:
-        raise Refusal("That is how it already stands, so nothing has changed.")
+        raise Refusal(UNCHANGED)
     return amendment
 
 

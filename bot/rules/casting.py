@@ -115,6 +115,7 @@ def roll(
     report = Report(
         f"{title}: {reason}" if reason else title, secret=secret, player=table.user, by_gm=table.standing_in
     )
+    report.story = bool(reason)
     if follower:
         report.character, report.player = follower.number, follower.character.owner
     with table.reporting(report):

@@ -10,7 +10,7 @@ from bot.rules.follower import AnyFollower, Figure, Tradition
 from bot.rules.limits import Limit
 from bot.rules.names import fold, listing, one_of, pick, proper, quoted, tidy
 from bot.rules.records import Character
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.rulebook import Rulebook
 from bot.rules.table import Table
 from bot.rules.traditions import TRADITIONS, follow
@@ -94,7 +94,7 @@ def set_figure(follower: AnyFollower, figure: Figure, value: int) -> None:
 
 def adjust(follower: AnyFollower, field: str, typed: str, cult: str | None = None) -> None:
     figure = follower.figure(field, cult)
-    with follower.reporting(f"The GM adjusts {follower.name}"):
+    with follower.reporting(f"The GM adjusts {follower.name}", story=False):
         if figure.pool:
             follower.character = replace(follower.character, acted=True)
         set_figure(follower, figure, read_value(figure, typed))
@@ -114,9 +114,9 @@ def set_stats(follower: AnyFollower, typed: Mapping[str, str], cult: str | None 
         elif value != figure.value:
             now[figure.key] = value
     if not now and not later:
-        raise Refusal("That is how it already stands, so nothing has changed.")
+        raise Refusal(UNCHANGED)
     if now:
-        with follower.reporting(f"{follower.name}'s stats"):
+        with follower.reporting(f"{follower.name}'s stats", story=False):
             apply_stats(follower, now)
     if later:
         petitions.file(table, "stat", follower, details={"stats": later})
@@ -198,7 +198,8 @@ def edit(follower: AnyFollower, name: str | None, portrait: str | None) -> None:
     )
     if new == old:
         raise Refusal("Give a new name or a portrait.")
-    with follower.reporting(f"{old.name} is now {new.name}" if new.name != old.name else f"{old.name}'s portrait"):
+    renamed = new.name != old.name
+    with follower.reporting(f"{old.name} is now {new.name}" if renamed else f"{old.name}'s portrait", story=renamed):
         follower.character = new
         if new.portrait != old.portrait:
             follower.table.tell("The portrait is shown beside what they say." if portrait else "The portrait is gone.")

@@ -150,4 +150,4 @@ def draw(table: Table, count: int, end: str, *, secret: bool) -> None:
 
 def reshuffle(table: Table) -> None:
     deck.shuffle(table)
-    table.announce("The Fate Deck is shuffled", f"All {len(deck.FULL)} cards are back in it.")
+    table.announce("The Fate Deck is shuffled", f"All {len(deck.FULL)} cards are back in it.").story = False

@@ -11,6 +11,7 @@ from bot.rules.limits import Limit
 from bot.rules.names import plural
 from bot.rules.records import Call, Clock, Effect
 from bot.rules.refusal import Refusal
+from bot.rules.report import WONDER
 
 if TYPE_CHECKING:
     from bot.rules.follower import AnyFollower
@@ -20,7 +21,7 @@ def work(follower: "AnyFollower", call: Call, values: Mapping[str, int], rng: Ra
     """Tell a miracle's text with its numbers worked in, and give that text and how long it lasts."""
     miracle, dice = follower.miracles[call.miracle], _Watched(follower, rng)
     text = work_in(miracle.text, values, dice, round_up=follower.rounds_up)
-    follower.table.tell(text and f"✦ {text}")
+    follower.table.tell(text and WONDER + text)
     return text, span(miracle.duration, values, dice, round_up=follower.rounds_up)
 
 

@@ -166,10 +166,10 @@ class Follower(ABC, Generic[S, H, F, M]):
         return "foreign" if foreign else scene.ground
 
     @contextmanager
-    def reporting(self, title: str, *, say: str = "", secret: bool = False) -> Iterator[Report]:
+    def reporting(self, title: str, *, say: str = "", secret: bool = False, story: bool = True) -> Iterator[Report]:
         """A report about this character, which closes with what they have left."""
         report = Report(title, say=say, secret=secret, character=self.number, player=self._character.owner)
-        report.by_gm = self.table.standing_in
+        report.by_gm, report.story = self.table.standing_in, story
         with self.table.reporting(report):
             yield report
         report.pools, report.standing = self.pools(), self.standing()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+WONDER = "✦ "  # opens the line that says what a miracle does
 Tone = Literal["plain", "good", "bad", "waiting"]
 
 
@@ -41,6 +42,7 @@ class Report:
     player: int | None = None
     secret: bool = False
     by_gm: bool = False
+    story: bool = True  # or it only keeps the books, and no chronicle tells it
     address: Literal["", "mention", "ping", "gms"] = ""
     summons: list[int] = field(default_factory=list)  # further users to ping
     channel: int | None = None  # when it belongs somewhere other than where the command was typed

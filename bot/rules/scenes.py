@@ -60,7 +60,7 @@ def next_round(table: Table, count: int = 1, *, after_beat: int | None = None) -
         raise Refusal(f"The combat has moved on to round {scene.round} since then. Use the newest button.")
     if not 1 <= count <= _MOST_ROUNDS:
         raise Refusal(f"Go on by 1 to {_MOST_ROUNDS} rounds at a time.")
-    with table.reporting(Report(f"Round {scene.round + count}")):
+    with table.reporting(Report(f"Round {scene.round + count}", story=False)):
         for _ in range(count):
             scene = replace(scene, round=scene.round + 1, round_began=table.now, beat=scene.beat + 1)
             table.put(scene)
@@ -180,7 +180,9 @@ def allow(follower: AnyFollower, *, leave: bool) -> None:
         raise Refusal(f"{follower.name} is not in a combat. `/scene status` shows who is.")
     if not leave and not character.silences:
         raise Refusal(f"{follower.name} has no unanswered miracle. To let them out of a fight, add to: leave combat.")
-    with follower.reporting(f"{follower.name} {'leaves the combat' if leave else 'may ask again'}") as report:
+    with follower.reporting(
+        f"{follower.name} {'leaves the combat' if leave else 'may ask again'}", story=leave
+    ) as report:
         report.address = "mention"
         if leave:
             _leave_combat(follower)

@@ -23,6 +23,7 @@ NOUNS: dict[RequestKind, str] = {
     "arrival": "imported character",
 }
 REWARDED = ("deed", "small")
+_UNTOLD = ("stat", "proposal", "confession")  # a confession was told when it was made
 
 
 def title(table: Table, request: Request) -> str:
@@ -140,7 +141,7 @@ def decide(table: Table, request: Request, *, approve: bool, note: str = "", rew
         report.say, report.link, report.secret = request.text, request.link, request.secret
         report.player, report.channel, report.address = request.user, request.channel, "ping"
         table.judge("Answered" if answered else "Approved" if approve else "Denied", "good" if approve else "bad")
-        report.note = note
+        report.note, report.story = note, bool(note) or request.kind not in _UNTOLD
         if approve:
             _grant(table, request, reward or Reward())
 
@@ -150,5 +151,5 @@ def withdraw(table: Table, request: Request) -> None:
         raise Refusal("A confession counts at once, and can't be withdrawn. The GM can take it back.")
     table.drop(request)
     report = table.announce(title(table, request))
-    report.verdict, report.secret = "Withdrawn", request.secret
+    report.verdict, report.secret, report.story = "Withdrawn", request.secret, False
     report.character, report.player = request.character, request.user

@@ -37,8 +37,8 @@ async def leave_traces(sim):
     await ana.does("character import", file=as_file({"name": "Zqomer", "faith": FATE, "state": {"difficulty": 9}}))
     await ana.fill(await ana("miracle create", tradition="fate"), name="Zqdraft", text="[ZQ]")
     await ana.does("away", note="Zq sails")
-    await bo.does("cast", miracle="Raised Palm", target="Zqella", say="For you, Zqira.")
-    await bo.does("deed submit", description="Carried Zqella home")
+    await bo.does("cast", miracle="Raised Palm", target="Zqella", say="For you.")
+    await bo.does("deed submit", description="Carried her home")
     await gm.does("gm rest", **{"except": "Zqella"})
     await sim.wait(hours=2)
     await away.admin("game import", file=("game.json", await download(gm, "game export")))
@@ -73,7 +73,7 @@ async def test_erasure_leaves_no_id_name_or_prose_in_the_database_and_the_game_g
     await sim.restart()
     await sim.wait(hours=1)
     assert MARK not in board.text
-    assert "Carried Somebody home" in await gm("gm queue")
+    assert "Carried her home" in await gm("gm queue")
     assert "Erased" not in (await download(gm, "game export", format="chronicle")).decode()
     await bo.does("cast", miracle="Sunlance")
     await ana.create("Anew", FATE)
@@ -91,3 +91,12 @@ async def test_erasure_spares_other_peoples_names_and_leaves_their_entries_undoa
     assert (await bo.export())["favour"] == 2
     await gm.press(await gm("undo", entry=palm.entry), "Take back all 2")
     assert (await document(bo, "character export"))["effects"] == []
+
+
+async def test_erasing_a_character_named_for_a_common_word_leaves_other_peoples_prose_alone(sim):
+    gm, ana, bo = await sim.home.gm(), await sim.home.player("the", MASTERY), await sim.home.player("Oren", MASTERY)
+    cast = await bo.does("cast", miracle="Raised Palm", say="Halt, in the name of the sun")
+    await bo.does("deed submit", description="Held the bridge")
+    await erase(ana)
+    assert cast.text.splitlines()[:5] == (await bo("history", entry=cast.entry)).text.splitlines()[:5]
+    assert "Held the bridge" in await gm("gm queue")

@@ -1,25 +1,17 @@
 """A game's story in Markdown, a chapter a day: no secrets, no arithmetic, and nothing that was taken back."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.play.redaction import ERASED
 from bot.play.turn import Turn
 from bot.rules.names import listing
 from bot.rules.records import SHIFTS, Character, Clock
-from bot.rules.report import Report
+from bot.rules.report import WONDER, Report
 from bot.rules.traditions import follow
 from bot.store.ledger import Entry
 from bot.ui import text
 
 _STORY = ("cast", "worship", "rest", "roll", "request", "verdict", "judgement", "character", "scene", "deck")
-# Titles of reports that share a kind with the story, and only keep the books.
-_BOOKKEEPING = re.compile(
-    r"'s (stats|change of stats|portrait)$|^(Now playing|The GM adjusts|Proposal:|Taken back:) |^Round \d+$"
-    rf"| rolls$|^A roll$| may ask again$| is shuffled$|^Something secret$|^{ERASED}$"
-)
-_WONDER = "✦ "  # opens the line that says what a miracle does
 
 
 class Chronicle:
@@ -58,7 +50,7 @@ def _tell(report: Report, entry: Entry) -> list[str]:
     sentences = [
         cards and text.escape(f"The deck turns up {cards}."),
         verdict and f"*{text.escape(verdict)}.*",
-        *(text.escape(line.removeprefix(_WONDER)) for line in report.lines if line.startswith(_WONDER)),
+        *(text.escape(line.removeprefix(WONDER)) for line in report.lines if line.startswith(WONDER)),
         report.note and text.escape(f"The GM: “{report.note}”"),
     ]
     head, body = text.bold(f"{title}."), " ".join(filter(None, sentences))
@@ -67,10 +59,8 @@ def _tell(report: Report, entry: Entry) -> list[str]:
 
 
 def _is_story(report: Report) -> bool:
-    """A request is told where it is answered, and a confession where it is made."""
-    unspoken = report.secret or report.request or report.verdict == "Withdrawn"
-    repeated = report.title.endswith("'s confession") and not report.note
-    return not (unspoken or repeated or _BOOKKEEPING.search(report.title))
+    """A request is told where it is answered."""
+    return report.story and not report.secret and not report.request
 
 
 def _company(turn: Turn) -> list[str]:

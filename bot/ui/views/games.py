@@ -54,7 +54,10 @@ def changed(outcome: Outcome) -> Post:
     post = reports.plain(report, turn.game.id)
     game = turn.home.get(Game, outcome.entry.interaction or 0) or turn.home.get(Game, turn.game.id) or turn.game
     post.content, *rest = _settings(turn, game)
-    post.lines, post.footer = [*rest, *reports.closing(report)], reports.footer(outcome.entry, report)
+    post.lines, post.footer = (
+        [*map(text.escape, report.lines), *rest, *reports.closing(report)],
+        reports.footer(outcome.entry, report),
+    )
     return post
 
 
