@@ -40,11 +40,12 @@ def _work_out(turn: Turn, here: Game, others: list[Game]) -> list[str]:
         *amendments.describe(old, new, house_edits),
         *amendments.shifted_odds(old, new),
         *amendments.describe(table.rules, after.rules, own_edits),
-        *_between(turn.table_of(turn.game), after),
+        *_between(turn.table_of(turn.game), after, [*house_edits, *own_edits]),
     ]
     for game in others:
         before = turn.table_of(game)
-        reached = _between(before, _under(before, houses[game.ruleset]))
+        edits = [path for shelf, path in turn.books[game.ruleset].writes if shelf == Patch.shelf]
+        reached = _between(before, _under(before, houses[game.ruleset]), edits)
         lines += [f"{game.name} plays by it too{':' if reached else '.'}", *reached]
     return lines
 
@@ -55,10 +56,10 @@ def _under(table: Table, house: Rulebook) -> Table:
     return fork
 
 
-def _between(before: Table, after: Table) -> list[str]:
+def _between(before: Table, after: Table, paths: list[str]) -> list[str]:
     stuck = [
         f"Request #{request.number} can't be approved under these rules, and waits to be denied."
         for request in after.all(Request)
         if verdicts.obstacle(after, request) and not verdicts.obstacle(before, request)
     ]
-    return [*changes.in_party(before, after), *stuck]
+    return [*changes.under_new_rules(before, after, paths), *stuck]

@@ -31,6 +31,8 @@ class Redactor:
         self._erased: set[int] = set()
 
     def _unnamed(self, text: str) -> str:
+        if not any(name in text for name in self._hidden):
+            return text
         return self._names.sub(lambda found: found[0] if found[0] in self._spared else _NAMELESS, text)
 
     def data(self, value: Json, field: str | int = "") -> Json:

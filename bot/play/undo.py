@@ -137,9 +137,8 @@ async def _reverse(turn: Turn, entries: list[Entry]) -> None:
         table.tell(*(f"#{entry.number} {headline(entry)}" for entry in entries))
         if any(change.shelf in (Patch.shelf, Game.shelf) for change in undone):
             await consequences.tell(turn)
-        else:
-            touched = {int(change.key) for change in undone if change.shelf == Character.shelf}
-            table.tell(*changes.in_party(before, table.fork(), touched))
+        touched = {int(change.key) for change in undone if change.shelf == Character.shelf}
+        table.tell(*changes.in_party(before, table.fork(), touched))
         if any(report.cards for entry in entries for report in entry.told() if not report.secret):
             table.tell("Cards once drawn stay drawn.")
     revived = [new for place, new in table.writes.items() if place[0] == Request.shelf and new]

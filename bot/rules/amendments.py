@@ -30,6 +30,7 @@ class Amendment:
         self.beneath, self.old = beneath, layer
         self.before = self.after = before or beneath.under(layer)
         self.layer = dict(layer)
+        self.edits: dict[str, Any] = {}  # once finished: each path that changes, with None where it goes
         self.remarks: list[str] = []
         self._written: dict[str, str] = {}  # each path, and how to point a person to it
         self._mistakes: list[str] = []
@@ -114,10 +115,12 @@ class Amendment:
         self._refuse_mistakes()
         if self.layer.keys() - self.old.keys():
             check_size(self.layer)
+        self.edits = difference(self.old, self.layer)
         unsettled = self._rules_for_references()
         for path, where in self._written.items():
             with self.at(where):
                 self._settle(path, unsettled)
+        self.edits = {path: self.layer.get(path) for path in self.edits if self.layer.get(path) != self.old.get(path)}
         self.after = self.beneath.under(self.layer)
         for model in CHAPTERS.values():
             with self.at(""):
@@ -170,10 +173,6 @@ class Amendment:
         if path in self._written:
             lore.check(self.after)
             self.remarks += [f"{lore.name}: {remark}" for remark in lore.remarks(self.after)]
-
-    @property
-    def edits(self) -> dict[str, Any]:
-        return difference(self.old, self.layer)
 
 
 def _read(model: type[Lore], given: Fields) -> dict[str, Any]:
@@ -279,4 +278,4 @@ def adopt(table: Table, change: Mapping[str, Any]) -> None:
     before = table.fork()
     apply(table, amendment.edits)
     tell(table, amendment)
-    table.tell(*changes.in_party(before, table.fork(rules=amendment.after)))
+    table.tell(*changes.under_new_rules(before, table.fork(rules=amendment.after), amendment.edits))

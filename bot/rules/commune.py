@@ -36,6 +36,11 @@ class Blend(TraditionSettings):
     failed_commune_costs: bool = option(False, "A failed commune spends the miracle's favour all the same")
 
 
+def borrows(rules: Rulebook, house: type[TraditionSettings]) -> bool:
+    settings = rules.settings(house)
+    return isinstance(settings, Blend) and settings.commune
+
+
 def rating(follower: "AnyFollower", dice: int) -> int:
     return _rating(follower.rules, conduct.difficulty(follower), dice)
 

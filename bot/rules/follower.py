@@ -151,7 +151,7 @@ class Follower(ABC, Generic[S, H, F, M]):
 
     @property
     def communes(self) -> bool:
-        return isinstance(self.house, commune.Blend) and self.house.commune
+        return commune.borrows(self.rules, self.House)
 
     @property
     def scene(self) -> Scene:

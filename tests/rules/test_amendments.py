@@ -83,7 +83,10 @@ def test_settings_that_clash_are_refused():
 
 def test_a_change_is_described_with_the_odds_that_it_moves():
     amendment = setting("fate.start_difficulty", 16)
-    assert describe(amendment.before, amendment.after, amendment.edits) == ["fate.start_difficulty: 14 → 16", "(A new character's difficulty: the DR with one die.)"]
+    assert describe(amendment.before, amendment.after, amendment.edits) == [
+        "fate.start_difficulty: 14 → 16",
+        "(A new character's difficulty: the DR with one die.)",
+    ]
     assert shifted_odds(amendment.before, amendment.after)
 
 

@@ -188,8 +188,10 @@ class Play(RuleBasedStateMachine):
         removals = {path: REMOVED for path in LORE if path.startswith(key)} | {f"{key}.enabled": False}
         restored = {path: None for path, value in game.layer.items() if value in (REMOVED, False)}
         path, value = self.any((self.seldom([removals]) or options).items())
-        game.amend(restored | {path: None if path in game.layer else value})
-        assert all("Ana" in line or "Bo" in line for line in changes.in_party(before, game.table()))
+        game.amend(edits := restored | {path: None if path in game.layer else value})
+        # The shortcut reports all that comparing everybody in full does.
+        quick, full = changes.under_new_rules(before, game.table(), edits), changes.in_party(before, game.table())
+        assert quick == full
 
     @invariant()
     def sheets_can_be_read(self):

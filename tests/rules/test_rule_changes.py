@@ -15,7 +15,7 @@ def game():
 def amend(game, layer):
     before = game.table()
     game.amend(layer)
-    return changes.in_party(before, game.table())
+    return changes.under_new_rules(before, game.table(), layer)
 
 
 def test_a_lowered_cap_is_reported_and_costs_nothing_if_it_is_raised_again(game):
