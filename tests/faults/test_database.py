@@ -9,7 +9,7 @@ from bot.rules.records import Character
 from bot.store import database
 from bot.ui import reply
 from bot.ui.herald import UNCONFIRMED, UNSAVED
-from tests.conftest import POSTGRES
+from tests.conftest import POSTGRES, needs_postgres
 from tests.loopback.payloads import Component
 
 
@@ -123,6 +123,26 @@ async def test_a_full_disk_refuses_writes_allows_reads_and_recovers(live, log):
     most = 1 << 30
     assert (await live.do(live.ana.slash("deed submit", description="A vigil"))).public
     assert "taking commits again" in log.text
+
+
+@needs_postgres
+async def test_a_server_that_has_no_room_for_one_game_still_saves_the_others(live, log):
+    async def run(*statements):
+        async with live.store.engine.begin() as connection:
+            for statement in statements:
+                await connection.exec_driver_sql(statement)
+
+    await run(
+        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'",
+        f"CREATE TRIGGER no_room BEFORE INSERT ON entry FOR EACH ROW WHEN (NEW.server = {live.home.id})"
+        " EXECUTE FUNCTION no_room()",
+    )
+    try:
+        here, there = [await live.do(one.slash("roll", dice="1d6")) for one in (live.ana, live.other.admin)]
+    finally:
+        await run("DROP FUNCTION no_room CASCADE")
+    assert (here.text, there.public, "DiskFullError" in log.text) == (UNSAVED, True, True)
+    assert (await live.do(live.ana.slash("roll", dice="1d6"))).public
 
 
 async def test_a_result_is_shown_though_the_database_fails_right_after_saving_it(live, monkeypatch):
