@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from contextlib import suppress
 
 import discord
@@ -61,6 +62,8 @@ async def _warm_up(bot: Orison) -> None:
     except READ_FAILURES as error:
         raise CannotRun(f"Can't read the database: {diagnosis(error)}. Restore a backup if it is damaged.") from None
     cards.picture([("A♠", "mortal"), ("K♥", "divine")])
+    # While an import or export runs in a thread, the event loop waits this long after each of its system calls.
+    sys.setswitchinterval(0.001)
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)

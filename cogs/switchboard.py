@@ -1,5 +1,6 @@
 """Routes every button, menu and form by the verb in its id. Nothing about a sent message is kept in memory."""
 
+import asyncio
 from collections.abc import Iterable
 from inspect import signature
 
@@ -17,6 +18,7 @@ from bot.ui.posts import Post
 from cogs.base import Cog, control
 
 _ROUTED = (InteractionType.component, InteractionType.modal_submit)
+_SPARE = 0.6  # seconds that can pass before the responder starts its own clock
 
 
 def _unknown(turn: Turn) -> Post:
@@ -55,7 +57,8 @@ class Switchboard(Cog):
             raise Refusal("I couldn't fetch that form. Please press again.")
 
         try:
-            draft = orjson.loads(await drafts.read(await self.referee.look(actor_of(interaction)), draft_id))
+            async with asyncio.timeout(_SPARE):
+                draft = orjson.loads(await drafts.read(await self.referee.look(actor_of(interaction)), draft_id))
         except (Refusal, *READ_FAILURES):
             await self.show(interaction, missing)
             return

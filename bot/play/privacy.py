@@ -13,11 +13,13 @@ from bot.play.turn import Actor, Turn, move
 from bot.rules import arrivals
 from bot.rules.book import Book
 from bot.rules.records import Character, Request
+from bot.rules.refusal import Refusal
 from bot.rules.traditions import follow
 from bot.store import codec
 from bot.store.directory import Absence, Board, Card, Game, Letter, Member, Seat, Shortlist
 from bot.store.ledger import Entry
 from bot.store.statements import Statement
+from bot.store.writer import DATABASE_FAILURES
 
 
 async def gather(referee: Referee, actor: Actor) -> dict[str, Any]:
@@ -62,10 +64,13 @@ async def erase(referee: Referee, actor: Actor) -> int:
     names: set[str] = set()
     for server in servers:
         names |= await _names_on(await referee.look(Actor(server, actor.now)), actor.user)
-    for server in servers:
-        # With no user on the turn, the erasure's own entry names nobody.
-        await referee.act(Actor(server, actor.now), _erase_here(actor.user, names))
-    await referee.store.scrub()
+    try:
+        for server in servers:
+            # With no user on the turn, the erasure's own entry names nobody.
+            await referee.act(Actor(server, actor.now), _erase_here(actor.user, names))
+        await referee.store.scrub()
+    except DATABASE_FAILURES:
+        raise Refusal("The database failed part of the way through. Erase again later to finish.") from None
     return len(servers)
 
 

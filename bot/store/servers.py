@@ -3,16 +3,29 @@
 import asyncio
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from operator import attrgetter
 from time import monotonic
 from typing import Any
 from weakref import WeakValueDictionary
 
 import orjson
-from sqlalchemy import bindparam, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    CompoundSelect,
+    Select,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal,
+    select,
+    union_all,
+)
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.store import codec
-from bot.store.directory import HOME
+from bot.store.directory import FIRST_GAME, HOME
 from bot.store.tables import entry, record
 
 TRUSTED_FOR = 30  # seconds before asking whether another process has written
@@ -22,11 +35,24 @@ _OVERHEAD = 1_500  # what an open book weighs with nothing in it
 _Locks = WeakValueDictionary[int, asyncio.Lock]
 
 _REVISION = select(func.max(entry.c.revision)).where(entry.c.server == bindparam("server"))
-_NUMBER = select(func.max(entry.c.number)).where(
-    entry.c.server == bindparam("server"), entry.c.game == bindparam("book")
-)
-_RECORDS = select(record.c.shelf, record.c.key, record.c.data).where(
-    record.c.server == bindparam("server"), record.c.book == bindparam("book")
+_BOOKS = bindparam("one", type_=BigInteger), bindparam("other", type_=BigInteger)
+
+
+def _tally(book: ColumnElement[int], name: str, count: Select[Any]) -> Select[int, str, str, str]:
+    return select(book, literal(""), literal(name), cast(func.coalesce(count.scalar_subquery(), 0), Text))
+
+
+def _last_entry(book: ColumnElement[int]) -> Select[Any]:
+    return select(func.max(entry.c.number)).where(entry.c.server == bindparam("server"), entry.c.game == book)
+
+
+# Two books, their last entries and the server's revision. As one statement it is one snapshot, and one wait.
+_OPENING: CompoundSelect[int, str, str, str] = union_all(
+    select(record.c.book, record.c.shelf, record.c.key, record.c.data).where(
+        record.c.server == bindparam("server"), record.c.book.in_(_BOOKS)
+    ),
+    *(_tally(book, "number", _last_entry(book)) for book in _BOOKS),
+    _tally(_BOOKS[0], "revision", _REVISION),
 )
 
 
@@ -66,10 +92,9 @@ class Servers:
     async def _load(self, id_: int) -> None:
         self._undisturbed.add(id_)
         try:
-            async with self._engine.connect() as connection:
-                # The revision is read first. If another process writes after it, ours will conflict and be run again.
-                server = Server(id_, await connection.scalar(_REVISION, {"server": id_}) or 0, monotonic())
-                await self._read(connection, server, HOME)
+            # Most servers have only their first game, so it comes along unasked.
+            server = Server(id_, 0, monotonic())
+            server.revision = await self._read(server, HOME, FIRST_GAME)
             if id_ in self._undisturbed:
                 self._held[id_] = server
                 self._weight += server.weight
@@ -87,22 +112,28 @@ class Servers:
         return True
 
     async def open(self, server: Server, *books: int) -> None:
-        if closed := [book for book in books if book not in server.books]:
-            async with self._engine.connect() as connection:
-                for book in closed:
-                    await self._read(connection, server, book)
+        """These may be newer than the server's revision. If so, our next commit conflicts and is run again."""
+        while closed := [book for book in books if book not in server.books]:
+            await self._read(server, closed[0], closed[-1])
 
-    async def _read(self, connection: AsyncConnection, server: Server, book: int) -> None:
-        place = {"server": server.id, "book": book}
-        number = 0 if book == HOME else await connection.scalar(_NUMBER, place) or 0
-        rows = (await connection.execute(_RECORDS, place)).all()
-        if book in server.books:  # somebody else opened it meanwhile, and may have written since
-            return
-        shelves: dict[str, dict[str, Any]] = {}
-        for shelf, key, data in rows:
-            shelves.setdefault(shelf, {})[key] = codec.load(shelf, orjson.loads(data))
-        server.books[book], server.numbers[book] = {shelf: _in_order(held) for shelf, held in shelves.items()}, number
-        self.weigh(server, _OVERHEAD + sum(len(row[2]) for row in rows))
+    async def _read(self, server: Server, one: int, other: int) -> int:
+        """Open two books, and give the revision that they were read at."""
+        async with self._engine.connect() as connection:
+            rows = (await connection.execute(_OPENING, {"server": server.id, "one": one, "other": other})).all()
+        # A book that somebody else opened meanwhile may have been written since.
+        found: dict[int, dict[str, list[Any]]] = {book: {} for book in (one, other) if book not in server.books}
+        tallies, weight = {}, _OVERHEAD * len(found)
+        for book, shelf, key, data in rows:
+            if not shelf:
+                tallies[book, key] = int(data)
+            elif book in found:
+                found[book].setdefault(shelf, []).append(codec.load(shelf, orjson.loads(data)))
+                weight += len(data)
+        for book, shelves in found.items():
+            server.books[book] = {shelf: _in_order(held) for shelf, held in shelves.items()}
+            server.numbers[book] = tallies[book, "number"]
+        self.weigh(server, weight)
+        return tallies[one, "revision"]
 
     def weigh(self, server: Server, more: int) -> None:
         server.weight += more
@@ -129,6 +160,6 @@ def _lock_in(locks: _Locks, server: int) -> asyncio.Lock:
     return lock
 
 
-def _in_order(shelf: dict[str, Any]) -> dict[str, Any]:
+def _in_order(records: list[Any]) -> dict[str, Any]:
     """Numbers in the order that they were given, whatever order the database likes."""
-    return dict(sorted(shelf.items(), key=lambda item: item[1].key))
+    return {str(one.key): one for one in sorted(records, key=attrgetter("key"))}

@@ -1,10 +1,10 @@
 """Every statement that writes. Each is compiled once, and then takes rows as plain tuples."""
 
 from enum import Enum
+from importlib import import_module
 from typing import Any
 
 from sqlalchemy import ColumnElement, Dialect, Table, and_, bindparam, delete, insert, update
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql import ClauseElement
 
 from bot.store.tables import entry, file, record
@@ -36,7 +36,7 @@ def _set(table: Table, *columns: str) -> ClauseElement:
 
 
 def _upsert(table: Table, dialect: Dialect) -> ClauseElement:
-    statement: Any = (sqlite if dialect.name == "sqlite" else postgresql).insert(table)
+    statement: Any = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table)
     rest = {column.name: statement.excluded[column.name] for column in table.columns if not column.primary_key}
     upsert: ClauseElement = statement.on_conflict_do_update(index_elements=table.primary_key, set_=rest)
     return upsert

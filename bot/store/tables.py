@@ -1,6 +1,6 @@
 """The schema. A change here, or to the JSON that these rows hold, needs a migration."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -14,8 +14,9 @@ record = Table(
     Column("key", Text, primary_key=True),
     Column("data", Text, nullable=False),
     Column("alarm", Double),
-    Index("record_alarm", "alarm", sqlite_where=text("alarm IS NOT NULL"), postgresql_where=text("alarm IS NOT NULL")),
-    Index("record_member", "key", sqlite_where=text("shelf = 'member'"), postgresql_where=text("shelf = 'member'")),
+    # The migration makes these two partial. Saying so here would load PostgreSQL's dialect into every SQLite bot.
+    Index("record_alarm", "alarm"),
+    Index("record_member", "key"),
     sqlite_with_rowid=False,
 )
 

@@ -1,5 +1,7 @@
 """A report from the rules as a post."""
 
+from contextlib import suppress
+
 from bot.play.characters import portrait_of
 from bot.play.reminders import is_away
 from bot.play.turn import Turn
@@ -7,6 +9,7 @@ from bot.rules.names import clip
 from bot.rules.records import Clock
 from bot.rules.report import Offer, Report, Tone
 from bot.store.ledger import Entry
+from bot.store.writer import READ_FAILURES
 from bot.ui import cards, text
 from bot.ui.posts import Attachment, Button, Post, control
 
@@ -63,7 +66,9 @@ async def illustrated(turn: Turn, entry: Entry, report: Report) -> Post:
 
 
 async def portrait(turn: Turn, character: int | None) -> Attachment | None:
-    picture = await portrait_of(turn, character)
+    picture = None
+    with suppress(*READ_FAILURES):  # a result is worth showing without it
+        picture = await portrait_of(turn, character)
     return Attachment("portrait.webp", picture, "The character's portrait") if picture else None
 
 
