@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from bot.rules.settings import settings, split
 
 # Far below what a record can hold, so that play can go on counting from any of these.
 MOST_COUNTED = 10**8
+_ENTRY_LINE = re.compile(rb'    (\{"number":.*,"writes":"[^"]*"\})(,?\s*)')  # as the export writes one
 _ADVICE = "Use a file just as `/game export` made it."
 _Counter = Annotated[int, Field(ge=0, le=MOST_COUNTED)]
 _Amount = Annotated[int, Field(ge=0, le=Limit.NUMBER.most)]
@@ -139,17 +141,36 @@ def read_details(kind: RequestKind, details: object) -> dict[str, Any]:
     return _DETAILS.get(kind, _Part).model_validate(details).model_dump(exclude_none=True)
 
 
-def _pack_entry(found: dict[str, Any]) -> Any:
-    """A hundred thousand entries as objects would stall the collector. A hook also lets the event loop run."""
-    return orjson.dumps(found) if "reports" in found and "number" in found else found
+def _lines(filename: str, content: bytes) -> Iterator[bytes]:
+    packed = io.BytesIO(content)
+    file = gzip.GzipFile(fileobj=packed) if filename.lower().endswith(".gz") else packed
+    size = 0
+    while line := file.readline(Limit.GAME_UNPACKED.most + 1):
+        Limit.GAME_UNPACKED.check(size := size + len(line))
+        yield line
+
+
+def _parse(lines: Iterator[bytes]) -> Any:
+    """Entries stay as JSON, each on its own. A long ledger as one text, or as objects, would stall the event loop."""
+    aside: list[bytes] = []
+
+    def shortened(line: bytes) -> bytes:
+        if not (entry := _ENTRY_LINE.fullmatch(line)):
+            return line
+        aside.append(entry[1])
+        return b'{"aside":%d}%b' % (len(aside) - 1, entry[2])
+
+    def packed(found: dict[str, Any]) -> Any:
+        if found.keys() == {"aside"}:
+            return aside[found["aside"]]
+        return orjson.dumps(found) if "reports" in found and "number" in found else found
+
+    return json.loads(b"".join(map(shortened, lines)).decode("utf-8-sig"), object_hook=packed)
 
 
 def read(filename: str, content: bytes) -> GameFile:
     Limit.GAME_FILE.check(len(content))
-    if filename.lower().endswith(".gz"):
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(Limit.GAME_UNPACKED.most + 1)
-        Limit.GAME_UNPACKED.check(len(content))
-    document = json.loads(content.decode("utf-8-sig"), object_hook=_pack_entry)
+    document = _parse(_lines(filename, content))
     if not isinstance(document, dict) or "records" not in document:
         raise Refusal(f"That is not a game file. {_ADVICE} A character's file goes to `/character import`.")
     if str(document.pop("format", None)) != str(FORMAT):

@@ -83,7 +83,8 @@ def _dial(dialect: Dialect, _: object, arguments: Any, options: Any) -> Any:
 
 
 def _be_durable(connection: Any, _: object) -> None:
-    for pragma in "synchronous=FULL", "secure_delete=ON":
+    # A commit that checkpoints holds up every server, so that is only a backstop for `Checkpoints`.
+    for pragma in "synchronous=FULL", "secure_delete=ON", "wal_autocheckpoint=8000":
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -213,7 +213,4 @@ class Store:
         await self.scrub()
 
     async def scrub(self) -> None:
-        """Erased text would otherwise linger in SQLite's write-ahead log."""
-        if database.is_sqlite(self.engine.url):
-            async with self.engine.connect() as connection:
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        await self.writer.checkpoints.scrub()

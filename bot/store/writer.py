@@ -13,6 +13,7 @@ from typing import Any
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot.store.checkpoints import Checkpoints
 from bot.store.database import PATIENCE, diagnosis, is_sqlite
 from bot.store.statements import Statement, compiled
 
@@ -59,7 +60,7 @@ class Writer:
         self._driver: Any = None
         self._queue: list[tuple[Write, asyncio.Future[None]]] = []
         self._flushing: asyncio.Task[None] | None = None
-        self.failing = False
+        self.failing, self.checkpoints = False, Checkpoints(engine)
 
     def commit(self, write: Write) -> asyncio.Future[None]:
         """Done once the write is on disk, or else raises Conflict, Unsaved or Unconfirmed."""
@@ -72,6 +73,7 @@ class Writer:
     async def close(self) -> None:
         if self._flushing:
             await self._flushing
+        await self.checkpoints.finish()
         await self._disconnect()
 
     async def _flush(self) -> None:
@@ -112,6 +114,7 @@ class Writer:
 
     async def _attempt(self, writes: list[Write]) -> Exception | None:
         failure: Exception = Unsaved()
+        written = 0
         try:
             driver = self._driver or await self._connect()
             # The driver is called directly: each statement awaited through SQLAlchemy costs more than a whole rule.
@@ -120,6 +123,7 @@ class Writer:
             for statement, sql in self._sql.items():
                 if rows := [row for write in writes for row in write.rows.get(statement, ())]:
                     await driver.executemany(sql, rows)
+                    written += len(rows)
             failure = Unconfirmed()
             await (driver.commit() if self._sqlite else driver.execute("COMMIT"))
         except Exception as error:
@@ -132,6 +136,7 @@ class Writer:
         if self.failing:
             log.info("The database is taking commits again")
             self.failing = False
+        self.checkpoints.note(written)
         return None
 
     async def _connect(self) -> Any:
