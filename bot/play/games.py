@@ -8,7 +8,7 @@ from bot.play import rulesets
 from bot.play.referee import Referee
 from bot.play.turn import Actor, Turn, default_game, move
 from bot.rules.limits import Limit
-from bot.rules.names import fold, plural, proper
+from bot.rules.names import fold, plural, present, proper
 from bot.rules.refusal import UNCHANGED, Refusal
 from bot.store.directory import Game, Member
 
@@ -55,7 +55,7 @@ async def create(turn: Turn, name: str, channel: int | None, gm: int | None, rul
     game = Game(id_, proper(name), rules, gms=(gm,) if gm else (), channels=(channel,) if channel else ())
     released = found(turn, game)
     report = turn.table.announce(f"New game: {game.name}", f"It plays by {rulesets.name_of(turn, rules)}.", *released)
-    steps = [*["Give it a channel with `/game bind`."] * (not channel), *["Name its GM with `/game gm`."] * (not gm)]
+    steps = present(not channel and "Give it a channel with `/game bind`.", not gm and "Name its GM with `/game gm`.")
     report.hint = " ".join(steps) or "Players there can start with `/character create`."
 
 

@@ -14,9 +14,10 @@ from bot.rules.records import Character, Clock, Patch, Request
 from bot.rules.refusal import Refusal
 from bot.rules.report import Report
 from bot.store import codec
+from bot.store.commit import Commit
 from bot.store.directory import HOME, Edition, Member, Ruleset
 from bot.store.ledger import PARTY, Entry, mark
-from bot.store.store import Commit, Store
+from bot.store.store import Store
 from bot.store.writer import Conflict, Unsaved
 
 _TRIES = 50

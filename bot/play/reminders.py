@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.play.turn import Turn, move
 from bot.rules import conduct, verdicts
 from bot.rules.limits import Limit
-from bot.rules.names import plural, tidy
+from bot.rules.names import plural, present, tidy
 from bot.rules.records import Character, Request
 from bot.rules.refusal import Refusal
 from bot.rules.report import Offer
@@ -117,7 +117,7 @@ async def remind(turn: Turn) -> None:
     turn.power = "sealed"
     lines = [f"{wait.text}." for wait in due[:_MOST_LINES]]
     report = table.announce(
-        "Still waiting", *lines, *[f"…and {len(due) - _MOST_LINES} more."] * (len(due) > _MOST_LINES)
+        "Still waiting", *lines, *present(len(due) > _MOST_LINES and f"…and {len(due) - _MOST_LINES} more.")
     )
     report.tone, report.summons = "waiting", list(dict.fromkeys(wait.on for wait in due if wait.on))
     if any(wait.on is None for wait in due):

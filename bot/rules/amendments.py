@@ -9,7 +9,7 @@ from typing import Any
 from bot.rules import changes, fields
 from bot.rules.book import Book
 from bot.rules.limits import Limit
-from bot.rules.names import clip, fold, listing, nearest, plural, proper, slug, unknown
+from bot.rules.names import clip, fold, listing, nearest, plural, present, proper, slug, unknown
 from bot.rules.records import Patch
 from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.rulebook import REMOVED, Fields, Layer, Rulebook
@@ -217,14 +217,14 @@ def describe(before: Rulebook, after: Rulebook, edits: Layer) -> list[str]:
     for path in edits:
         if setting := settings().get(path):
             lines.append(f"{path}: {fields.show(setting.value(before))} → {fields.show(setting.value(after))}")
-            lines += [f"({setting.field.description}.)"] * (len(edits) <= _EXPLAINED)
+            lines += present(len(edits) <= _EXPLAINED and f"({setting.field.description}.)")
             continue
         model, key = split(path)
         old, new = before.catalog(model), after.catalog(model)
         if key in old and key in new:
             changed = [name for name in model.model_fields if getattr(old[key], name) != getattr(new[key], name)]
             renamed = f"now {new.name(key)}" if "name" in changed else ""
-            detail = ", ".join(filter(None, [renamed, *(name for name in changed if name != "name")]))
+            detail = ", ".join(present(renamed, *(name for name in changed if name != "name")))
             lore.setdefault(("Changed", model), []).append(f"{old.name(key)} ({clip(detail, 80) or 'kept'})")
         elif key in old or key in new:
             verb, catalog = ("Added", new) if key in new else ("Removed", old)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.rules import characters, conduct, petitions
 from bot.rules.follower import AnyFollower
 from bot.rules.limits import Limit
-from bot.rules.names import listing, one_of, tidy
+from bot.rules.names import listing, one_of, present, tidy
 from bot.rules.records import RequestKind
 from bot.rules.refusal import Refusal
 
@@ -24,12 +24,12 @@ class Reward:
 
 
 def outcomes(follower: AnyFollower, *, pleased: bool) -> list[str]:
-    gifts = [*follower.gifts, *["zeal"] * follower.communes]
+    gifts = present(*follower.gifts, follower.communes and "zeal")
     return [USUAL, *_counted(follower), *(gifts if pleased else follower.penalties), _RECORD]
 
 
 def _counted(follower: AnyFollower) -> list[str]:
-    return [*follower.rewards, *["difficulty"] * follower.communes]
+    return present(*follower.rewards, follower.communes and "difficulty")
 
 
 def favour(follower: AnyFollower, reason: str, reward: Reward) -> None:

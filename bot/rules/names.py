@@ -53,6 +53,11 @@ def spoken(key: str) -> str:
     return key.replace("-", " ").replace("_", " ").capitalize()
 
 
+def present(*parts: str | int | None) -> list[str]:
+    """The parts that have something to say, for lists written as `present(away and "away", note)`."""
+    return [part for part in parts if isinstance(part, str) and part]
+
+
 def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     names = list(names)
     if len(names) > most:

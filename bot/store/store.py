@@ -1,6 +1,6 @@
 """The store as the rest of the bot sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Self
@@ -8,11 +8,10 @@ from typing import NamedTuple, Self
 from sqlalchemy import BigInteger, ColumnElement, delete, literal, select, text, true, union
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from bot.rules.book import Book
-from bot.rules.records import Patch
-from bot.store import codec, database, deltas
+from bot.store import database
+from bot.store.commit import Commit
 from bot.store.ledger import Entry, Ledger
-from bot.store.servers import Server, Servers
+from bot.store.servers import Servers
 from bot.store.statements import Statement
 from bot.store.tables import entry, file, record
 from bot.store.writer import StoreFailure, Write, Writer
@@ -43,54 +42,6 @@ class Alarm(NamedTuple):
     book: int
     shelf: str
     key: str
-
-
-class Commit(Write):
-    """What one turn writes: the records in its books that really changed, and the entry that says how."""
-
-    __slots__ = ("books", "changes", "entry", "growth", "server")
-
-    def __init__(self, server: Server, books: Mapping[int, Book], extra: Write | None = None) -> None:
-        super().__init__()
-        self.server, self.books, self.growth = server, books, 0
-        self.changes: list[deltas.Change] = []
-        self.entry: Entry | None = None
-        if extra:
-            self.rows.update(extra.rows)
-        for id_, book in books.items():
-            for (shelf, key), new in book.writes.items():
-                if new == (old := book.stored((shelf, key))):
-                    continue
-                before, after = codec.dump(old), codec.dump(new)
-                data = codec.text(after) if new else ""
-                if new:
-                    self.add(Statement.PUT_RECORD, server.id, id_, shelf, key, data, new.alarm)
-                else:
-                    self.add(Statement.DROP_RECORD, server.id, id_, shelf, key)
-                if id_ in server.books:
-                    self.growth += len(data) - (len(codec.text(before)) if old else 0)
-                if (new or old).in_ledger:
-                    self.changes += [deltas.Change(id_, shelf, key, *one) for one in deltas.between(before, after)]
-
-    def enter(self, made: Entry) -> None:
-        self.entry = made
-        self.add(Statement.ADD_ENTRY, *made)
-
-    def apply(self) -> None:
-        server = self.server
-        for id_, book in self.books.items():
-            for (shelf, key), new in book.writes.items():
-                if shelf == Patch.shelf:
-                    server.rulebooks.clear()
-                if id_ not in server.books:
-                    continue
-                if new is None:
-                    server.books[id_].get(shelf, {}).pop(key, None)
-                else:
-                    server.books[id_].setdefault(shelf, {})[key] = new
-        if self.entry:
-            server.revision += 1
-            server.numbers[self.entry.game] = self.entry.number
 
 
 class Store:

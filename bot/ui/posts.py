@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import discord
 
-from bot.rules.names import clip
+from bot.rules.names import clip, present
 from bot.rules.report import Tone
 from bot.ui import text
 
@@ -138,7 +138,7 @@ def paged(post: Post, items: Sequence[T], show: Callable[[T], str], *, each: int
     room = (text.ROOM - sum(map(len, post.lines))) // max(1, min(each, len(items)))
     post.lines += [text.shorten(show(item), room) for item in items[page * each : (page + 1) * each]]
     if last:
-        post.footer = " · ".join(filter(None, [f"Page {page + 1} of {last + 1}", post.footer]))
+        post.footer = " · ".join(present(f"Page {page + 1} of {last + 1}", post.footer))
         post.buttons[:0] = [
             Button("Previous", f"{turning}:{page - 1 if page else last + 1}", disabled=not page),
             Button("Next", f"{turning}:{page + 1 if page < last else last + 2}", disabled=page == last),

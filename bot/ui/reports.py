@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.play.characters import portrait_of
 from bot.play.reminders import is_away
 from bot.play.turn import Turn
-from bot.rules.names import clip
+from bot.rules.names import clip, present
 from bot.rules.records import Clock
 from bot.rules.report import Offer, Report, Tone
 from bot.store.ledger import Entry
@@ -37,8 +37,8 @@ def closing(report: Report) -> list[str]:
 
 
 def footer(entry: Entry, report: Report) -> str:
-    marks = "Secret" * report.secret, "Played by the GM" * report.by_gm, "Undone" * entry.undone
-    return " · ".join(filter(None, [f"#{entry.number}", str(Clock(entry.shift)), *marks]))
+    marks = present(report.secret and "Secret", report.by_gm and "Played by the GM", entry.undone and "Undone")
+    return " · ".join(present(f"#{entry.number}", str(Clock(entry.shift)), *marks))
 
 
 def plain(report: Report, game: int, *, more: str = "") -> Post:
@@ -49,7 +49,7 @@ def plain(report: Report, game: int, *, more: str = "") -> Post:
     buttons = [button(offer, game) for offer in report.offers]
     if left_out := len(report.lines) - len(body):
         body.append(f"…and {left_out:,} more.")
-        buttons += [Button("Show all", more)] * bool(more)
+        buttons += [Button("Show all", more)] if more else []
     return Post(report.title, [*head, *body, *tail], report.tone, buttons=buttons, private=report.secret)
 
 

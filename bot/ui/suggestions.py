@@ -8,7 +8,7 @@ from bot.play import queue, rulesets, undo
 from bot.play.turn import Turn
 from bot.rules import characters, conduct, fields, judgement, lookup, silences, verdicts
 from bot.rules.follower import AnyFollower
-from bot.rules.names import DOT, clip, fold
+from bot.rules.names import DOT, clip, fold, present
 from bot.rules.records import Character
 from bot.rules.settings import find_setting, settings, split
 from bot.ui.posts import MOST_CHOICES
@@ -70,7 +70,7 @@ def faiths(turn: Turn, typed: str, options: Options) -> Suggestions:
         model, key = split(path)
         faith = rules.catalog(model)[key]
         themes = ", ".join(faith.themes(rules)) or faith.text
-        yield DOT.join(filter(None, [names[path], model.chapter, themes])), path
+        yield DOT.join(present(names[path], model.chapter, themes)), path
 
 
 def castable(turn: Turn, typed: str, options: Options) -> Suggestions:
@@ -81,7 +81,7 @@ def castable(turn: Turn, typed: str, options: Options) -> Suggestions:
     for key in islice(miracles.matching(typed, follower.repertoire()), MOST_CHOICES):
         quote, name = follower.quote(key), miracles.name(key)
         bar = "unanswered" if silences.silent(follower, key) else "" if quote.affordable else "not now"
-        labels.append((bool(bar), DOT.join(filter(None, [name, terms(quote), bar])), name))
+        labels.append((bool(bar), DOT.join(present(name, terms(quote), bar)), name))
     return [(label, name) for _, label, name in sorted(labels, key=lambda found: found[0])]
 
 
@@ -229,7 +229,7 @@ def setting_values(turn: Turn, typed: str, options: Options) -> Suggestions:
     usual = fields.show(field.default)
     return [
         (f"{now}{DOT}as now. It takes {fields.describe(field)}", now),
-        *[(f"{usual}{DOT}standard", usual)] * (usual != now),
+        *([] if usual == now else [(f"{usual}{DOT}standard", usual)]),
     ]
 
 

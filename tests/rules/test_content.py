@@ -22,7 +22,7 @@ from bot.rules.traditions import TRADITIONS
 from bot.rules.traditions.fate import Order, Prayer
 from bot.rules.traditions.grace.patrons import GraceMiracle, Patron
 from bot.rules.traditions.mastery import FRAMES, DomainMiracle, God
-from bot.rules.traditions.tenets import Deity, Domain, Level, Tenet, TenetMiracle
+from bot.rules.traditions.tenets.deities import Deity, Domain, Level, Tenet, TenetMiracle
 from bot.rules.traditions.theurgy.cults import Cult, CultMiracle, offered_by
 
 RULES = standard()

@@ -2,7 +2,7 @@ import pytest
 
 from bot.rules import rest
 from bot.rules.rulebook import standard
-from bot.rules.traditions.tenets import Deity, Domain, TenetMiracle
+from bot.rules.traditions.tenets.deities import Deity, Domain, TenetMiracle
 from tests.rules.sitting import Sitting, refused
 
 EVERY_TENET = {

@@ -5,7 +5,7 @@ import discord
 from bot.play import rulesets
 from bot.play.referee import Outcome
 from bot.play.turn import Turn, default_game
-from bot.rules.names import DOT, listing, plural
+from bot.rules.names import DOT, listing, plural, present
 from bot.store.directory import Game
 from bot.ui import reports, text
 from bot.ui.posts import Post, control, paged, paged_lines
@@ -26,7 +26,7 @@ def _gms(game: Game) -> str:
 
 
 def _where(turn: Turn, game: Game) -> str:
-    elsewhere = ["any channel that no other game has"] * (default_game(turn.games).id == game.id)
+    elsewhere = present(default_game(turn.games).id == game.id and "any channel that no other game has")
     return listing([*map(text.channel, game.channels[:8]), *elsewhere]) or "no channel yet: `/game bind`"
 
 
@@ -35,7 +35,7 @@ def _settings(turn: Turn, game: Game) -> list[str]:
         f"GMs: {_gms(game)}",
         f"Played in: {_where(turn, game)}",
         text.escape(f"Ruleset: {rulesets.name_of(turn, game.ruleset)}")
-        + ", which its GMs may edit" * game.gms_edit_rules,
+        + (", which its GMs may edit" if game.gms_edit_rules else ""),
         f"Cards for the GM: {text.channel(game.gm_channel) if game.gm_channel else 'in the scene'}",
         f"Bookkeeping: {text.channel(game.log_channel) if game.log_channel else 'in the scene'}",
         "Reminders: " + (f"after {plural(game.remind_hours, 'hour')}" if game.remind_hours else "off"),
@@ -45,7 +45,7 @@ def _settings(turn: Turn, game: Game) -> list[str]:
 def settings(turn: Turn) -> Post:
     # A mention in an embed shows as a bare number to anybody whose app hasn't met that member.
     gms, *rest = _settings(turn, turn.game)
-    return Post(turn.game.name + " (archived)" * turn.game.archived, rest, content=gms)
+    return Post(turn.game.name + (" (archived)" if turn.game.archived else ""), rest, content=gms)
 
 
 def changed(outcome: Outcome) -> Post:
@@ -63,8 +63,8 @@ def changed(outcome: Outcome) -> Post:
 
 def listed(turn: Turn, page: int = 0) -> Post:
     def show(game: Game) -> str:
-        marks = ["played here" * (game.id == turn.game.id), "archived" * game.archived]
-        return "\n".join([DOT.join(filter(None, [f"\n{text.bold(game.name)}", *marks])), *_settings(turn, game)[:3]])
+        marks = present(game.id == turn.game.id and "played here", game.archived and "archived")
+        return "\n".join([DOT.join(present(f"\n{text.bold(game.name)}", *marks)), *_settings(turn, game)[:3]])
 
     return paged(
         Post("This server's games"), turn.games, show, each=5, page=page, turning=control("games", turn.game.id)

@@ -2,7 +2,7 @@
 
 from bot.play.turn import Turn
 from bot.rules import characters
-from bot.rules.names import listing, one_of
+from bot.rules.names import listing, one_of, present
 from bot.rules.traditions import TRADITIONS
 from bot.ui import text
 from bot.ui.posts import Menu, Option, Post, control
@@ -62,9 +62,10 @@ def guide(turn: Turn, topic: str | None = None) -> Post:
     if topic:
         lines = _page(one_of(topic, topics(), "topic"))
     else:
-        roles = [*["gm"] * turn.gm, *["admin"] * turn.actor.admin]
-        own = [character.tradition, *["player"] * (not roles)] if character else []
+        roles = present(turn.gm and "gm", turn.actor.admin and "admin")
+        own = present(character.tradition, not roles and "player") if character else []
         lines = [*([] if own or roles else _welcome(turn)), *(line for page in (*own, *roles) for line in _page(page))]
-        lines += ["\nTo play as well, start with `/character create`."] * bool(roles and not character)
+        if roles and not character:
+            lines.append("\nTo play as well, start with `/character create`.")
     options = [Option(title, key) for key, title in topics().items()]
     return Post("Orison", lines, menu=Menu("More help", control("help", turn.game.id), options))

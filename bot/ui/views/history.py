@@ -2,7 +2,7 @@
 
 from bot.play import undo
 from bot.play.turn import Turn, Who
-from bot.rules.names import DOT, clip, pick
+from bot.rules.names import DOT, clip, pick, present
 from bot.rules.records import Character
 from bot.rules.refusal import Refusal
 from bot.store.ledger import Entry, mark
@@ -20,10 +20,10 @@ def _line(turn: Turn, entry: Entry, character: int) -> str:
     told, headline = entry.told(), text.escape(_headline(turn, entry))
     own = next((one for one in told if one.character == character), told[0])
     # Pool totals are public, even after a secret.
-    left = ", ".join(filter(None, [*map(str, own.pools[:2]), own.standing]))
+    left = ", ".join(present(*map(str, own.pools[:2]), own.standing))
     details = [
         text.escape(clip(left, 90)),
-        "secret" * (told[0].secret and told[0].visible_to(turn.actor.user, turn.gm)),
+        "secret" if told[0].secret and told[0].visible_to(turn.actor.user, turn.gm) else "",
         text.user(entry.actor) if entry.actor and entry.actor != told[0].player else "",
         text.ago(entry.at),
         text.post_link(entry.server, turn.store.post_of(entry)),
@@ -39,7 +39,7 @@ async def history(turn: Turn, who: Who = None, kind: str = "", before: int = 0) 
     subject = mark(None, Character.shelf, character) if character else ""
     entries = await turn.ledger.page(_A_PAGE + 1, before=before, subject=subject, kind=kind)
     shown, game = entries[:_A_PAGE], turn.game.id
-    post = Post(DOT.join(filter(None, ["History", names.get(character, turn.game.name), kind])))
+    post = Post(DOT.join(present("History", names.get(character, turn.game.name), kind)))
     post.lines = [text.shorten(_line(turn, entry, character), 400) for entry in shown] or ["Nothing yet."]
     if shown:
         options = [Option(f"#{entry.number} {_headline(turn, entry)}", str(entry.number)) for entry in shown]

@@ -7,7 +7,7 @@ from typing import Any
 from bot.play.reminders import is_away
 from bot.play.turn import Turn, Who
 from bot.rules import commune, conduct, deck, effects, scenes
-from bot.rules.names import DOT, clip, plural
+from bot.rules.names import DOT, clip, plural, present
 from bot.rules.records import Character, Effect
 from bot.rules.traditions import follow
 from bot.ui import text
@@ -19,10 +19,10 @@ _A_PAGE = 8
 
 def _member(turn: Turn, character: Character[Any], *, private: bool) -> str:
     follower = follow(turn.table, character)
-    marks = ["away" * is_away(turn, character.owner), "in combat" * bool(character.combat)]
+    marks = present(is_away(turn, character.owner) and "away", character.combat and "in combat")
     standing = "Dormant under these rules" if follower.dormant else follower.standing()
     lines = [
-        DOT.join(filter(None, [f"\n{text.bold(character.name)}", *marks])),
+        DOT.join(present(f"\n{text.bold(character.name)}", *marks)),
         *(text.pool(pool).replace("**", "") for pool in follower.pools()[:3]),
         text.escape(standing),
         *(f"• {text.escape(clip(line, 90))}" for line in doings(turn, follower, private=private, most=2)),

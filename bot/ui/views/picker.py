@@ -5,7 +5,7 @@ from bot.play.drafts import digest
 from bot.play.turn import Turn, Who
 from bot.rules import casting
 from bot.rules.follower import AnyFollower
-from bot.rules.names import DOT, clip, listing
+from bot.rules.names import DOT, clip, listing, present
 from bot.ui import text
 from bot.ui.posts import MOST_CHOICES, Button, Menu, Option, Post, control, paged
 
@@ -29,7 +29,7 @@ def picker(turn: Turn, who: Who, sealed: str = "", page: int = 0) -> Post:
         Option(
             miracles.name(key),
             digest(key),
-            DOT.join(filter(None, [follower.price(key), clip(miracles[key].text, 100)])),
+            DOT.join(present(follower.price(key), clip(miracles[key].text, 100))),
             key in chosen,
         )
         for key in _on_page(follower, page)

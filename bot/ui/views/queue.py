@@ -3,7 +3,7 @@
 from bot.play import queue
 from bot.play.turn import Turn
 from bot.rules import verdicts
-from bot.rules.names import DOT, clip, plural
+from bot.rules.names import DOT, clip, plural, present
 from bot.rules.records import Request
 from bot.ui import reports, text
 from bot.ui.posts import MOST_CHOICES, Button, Menu, Option, Post, control, paged
@@ -25,7 +25,7 @@ def gm_queue(turn: Turn, start: int = 0) -> Post:
     post.private, post.footer = True, f"{at + 1} of {len(waiting):,} waiting · #{request.number}"
     who = "" if request.character else text.user(request.user)
     where = "" if request.channel == turn.actor.channel else text.channel(request.channel)
-    post.lines.insert(0, DOT.join(filter(None, [f"Sent {text.ago(request.at)}", who, where])))
+    post.lines.insert(0, DOT.join(present(f"Sent {text.ago(request.at)}", who, where)))
     if others:
         titles = [verdicts.title(turn.table, other) for other in others[:MOST_CHOICES]]
         options = [

@@ -2,6 +2,7 @@
 
 from bot.play.turn import Turn, Who
 from bot.rules import lookup
+from bot.rules.names import present
 from bot.rules.records import Call
 from bot.ui import text
 from bot.ui.posts import Post
@@ -12,7 +13,7 @@ def look_up(turn: Turn, typed: str, *, show: bool = False) -> Post:
     paths, topics = lookup.find(rules, typed)[:4], lookup.topics(rules)
     lines = []
     for path in paths:
-        lines += [f"\n{text.bold(topics[path].label)}"] * (len(paths) > 1)
+        lines += present(len(paths) > 1 and f"\n{text.bold(topics[path].label)}")
         lines += map(text.escape, lookup.explain(rules, path))
     title = topics[paths[0]].name if len(paths) > 1 else topics[paths[0]].label
     return Post(title, next(text.chunks(lines, most=70), []), private=not show)

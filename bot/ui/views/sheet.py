@@ -6,7 +6,7 @@ from bot.play.referee import Outcome
 from bot.play.turn import Turn, Who
 from bot.rules import conduct, effects, silences, workings
 from bot.rules.follower import AnyFollower, Quote
-from bot.rules.names import DOT, clip, listing
+from bot.rules.names import DOT, clip, listing, present
 from bot.ui import reports, text
 from bot.ui.posts import MOST_CHOICES, Button, Menu, Option, Post, control
 
@@ -44,7 +44,7 @@ def _miracles(follower: AnyFollower, *, secrets: bool) -> list[str]:
         (ready if can else waiting).append(f"{follower.miracles.name(key)}{DOT}{terms(quote)}")
     waiting = waiting[:_WAITING]
     more = len(repertoire) - len(ready) - len(waiting)
-    rest = [f"…and {more:,} more, which `/cast` suggests."] * bool(more)
+    rest = present(more and f"…and {more:,} more, which `/cast` suggests.")
     return [*_section("Can cast now", ready), *_section("Not just now", waiting), *rest]
 
 
@@ -57,7 +57,7 @@ def _stats(follower: AnyFollower) -> str:
 def _vows(turn: Turn, follower: AnyFollower) -> list[str]:
     heresy = conduct.of(follower).heresy if follower.communes else ""
     vows = [vow for key in follower.worships() for vow in follower.faiths[key].vows(turn.table.rules)]
-    more = [f"…and {len(vows) - _VOWS} more: `/lookup`"] * (len(vows) > _VOWS)
+    more = present(len(vows) > _VOWS and f"…and {len(vows) - _VOWS} more: `/lookup`")
     return _section("Heresy", [heresy]) if heresy else _section("Must keep", [*vows[:_VOWS], *more])
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from bot.rules import effects, workings
 from bot.rules.durations import Span
 from bot.rules.follower import Figure, Follower, Menu, Quote
-from bot.rules.names import fold, listing, plural
+from bot.rules.names import fold, listing, plural, present
 from bot.rules.records import Act, Call, Ground, Working
 from bot.rules.refusal import Refusal
 from bot.rules.report import Pool
@@ -84,7 +84,7 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
         recovery = self.house.recovery_cost(state.reserve, state.rec)
         pool = self.house.pool_cost(state.pool, state.control)
         build = f"The build costs {recovery + pool} points: {recovery} for Grace and REC, {pool} for pool and control"
-        return [build, *["The next ceremony is also a prayer"] * state.rite]
+        return present(build, state.rite and "The next ceremony is also a prayer")
 
     def _fitting(self) -> Collection[str]:
         """What the patron grants, within this priest's control."""

@@ -1,4 +1,4 @@
-"""The theurgist: joining cults, donating to their pools, and exhorting their miracles."""
+"""The theurgist: joining cults, and learning and exhorting their miracles."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from bot.rules.records import Act, Call, Working
 from bot.rules.refusal import Refusal
 from bot.rules.report import Pool
 from bot.rules.rulebook import Rulebook
-from bot.rules.traditions.theurgy import percentile
+from bot.rules.traditions.theurgy import donations, percentile
 from bot.rules.traditions.theurgy.cults import (
     MOST_SKILL,
     RANKS,
@@ -61,7 +61,7 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         if (cult := self.character.faith) in self.worships():
             within = self._within_rank(cult)
             known = list(dict.fromkeys([*(key for key in self.state.cults[cult].miracles if key in within), *within]))
-            filled = self.state.amend(cult, pool=self._most(cult), miracles=tuple(known[: self._allowance]))
+            filled = self.state.amend(cult, pool=self.capacity(cult), miracles=tuple(known[: self._allowance]))
             self.state = drained(filled, sparing=cult)
 
     @property
@@ -85,7 +85,7 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
             raise Refusal(self.dormant or f"Say which cult: {listing(self.faiths.names(cults), 'or')}.")
         return cults[0]
 
-    def _most(self, cult: str) -> int:
+    def capacity(self, cult: str) -> int:
         held = sum(effect.holds for effect in self.character.effects if effect.source == cult)
         return max(0, self.house.pool(self.state.cults[cult].rank, self.state.pow) - held)
 
@@ -94,8 +94,8 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         if state.magic_points > state.pow:
             state = replace(state, magic_points=state.pow)
         for cult, member in self.state.cults.items():
-            if member.pool > self._most(cult):
-                state = state.amend(cult, pool=self._most(cult))
+            if member.pool > self.capacity(cult):
+                state = state.amend(cult, pool=self.capacity(cult))
         return drained(state)
 
     def _of(self, cult: str, label: str) -> str:
@@ -114,7 +114,7 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
                 Figure(f"devotion.{cult}", self._of(cult, "Devotion"), member.devotion, 0, MOST_SKILL),
                 Figure(f"exhort.{cult}", self._of(cult, "Exhort"), member.exhort, 0, MOST_SKILL),
                 Figure(f"rank.{cult}", self._of(cult, "Rank"), RANKS.index(member.rank), 0, 4, names=ranks),
-                Figure(f"pool.{cult}", self._of(cult, "Pool"), member.pool, 0, self._most(cult), pool=True),
+                Figure(f"pool.{cult}", self._of(cult, "Pool"), member.pool, 0, self.capacity(cult), pool=True),
             ]
         return [*figures, Figure("magic_points", "Magic Points", state.magic_points, 0, state.pow, pool=True)]
 
@@ -143,7 +143,7 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
 
     def pools(self) -> list[Pool]:
         state = self.state
-        pools = [Pool(self._of(cult, "Pool"), state.cults[cult].pool, self._most(cult)) for cult in self.worships()]
+        pools = [Pool(self._of(cult, "Pool"), state.cults[cult].pool, self.capacity(cult)) for cult in self.worships()]
         return [*pools, Pool("Magic Points", state.magic_points, state.pow)]
 
     def hint(self) -> str:
@@ -290,59 +290,9 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
     def worship(self, act: Act) -> None:
         cult = self._cult(act.cult)
         if act.name == "shrine":
-            self._build_shrine(cult)
+            donations.build_shrine(self, cult)
         else:
-            self._donate(cult, act)
-
-    def _build_shrine(self, cult: str) -> None:
-        if day := self.state.cults[cult].shrine_day:
-            raise Refusal(f"{self.name} already has a shrine, ready from day {day}. Use it with `/worship` donation.")
-        day = self.table.clock.day + self.house.shrine_days
-        self.state = self.state.amend(cult, shrine_day=day)
-        self.table.tell(f"It needs a fitting offering, will be ready on day {day}, and serves for one donation.")
-
-    def _find_altar(self, cult: str, act: Act) -> None:
-        ground, shrine_day = self.ground(act.ground, cult), self.state.cults[cult].shrine_day
-        if ground == "sacred" or (ground == "foreign" and self.house.foreign_temples):
-            self.table.tell("On sacred ground.")
-        elif 0 < shrine_day <= self.table.clock.day:
-            self.state = self.state.amend(cult, shrine_day=0)
-            self.table.tell("At the temporary shrine, which is now used up.")
-        elif shrine_day:
-            raise Refusal(f"The shrine isn't ready until day {shrine_day}. At a temple, add ground: sacred.")
-        else:
-            raise Refusal(
-                f"A donation needs a holy place of {self.faiths.name(cult)}. If {self.name} is at one, add ground: "
-                "sacred; if not, build one with `/worship` shrine."
-            )
-
-    def _donate(self, cult: str, act: Act) -> None:
-        offered, sacrifice = act.amount or 0, act.sacrifice or 0
-        before, most = self.state, self._most(cult)
-        pool = before.cults[cult].pool
-        kept = pool if self.house.donations == "add" else 0
-        if offered > before.magic_points:
-            raise Refusal(f"{self.name} has {plural(before.magic_points, 'Magic Point')}. They come back with `/rest`.")
-        if before.cults[cult].rank == "lay member":
-            raise Refusal(
-                f"A Lay Member has no pool. {self.name} must first become an Initiate: `/character set` rank."
-            )
-        if pool >= most:
-            raise Refusal(f"The pool already holds all it can ({most}). Spend some, or end an extended miracle.")
-        if (raised := min(most, kept + offered + sacrifice)) <= pool:
-            raise Refusal(
-                f"The pool holds {pool}, so a donation must be worth {pool - kept + 1} or more, and {most - kept} "
-                "fills it. Give Magic Points in the amount option, or points in the sacrifice option."
-            )
-        self._find_altar(cult, act)
-        taken = max(0, raised - kept - sacrifice)
-        given = replace(self.state.amend(cult, pool=raised), magic_points=before.magic_points - taken)
-        self.state = drained(given, sparing=cult)
-        gifts = [plural(taken, "Magic Point")] * bool(taken) + [f"a sacrifice worth {sacrifice}"] * bool(sacrifice)
-        self.table.tell(f"Gives {listing(gifts)}: the pool goes from {pool} to {raised}.")
-        for other in self.worships():
-            if (lost := before.cults[other].pool - self.state.cults[other].pool) > 0:
-                self.table.tell(f"All pools together hold at most POW, so {self.faiths.name(other)} loses {lost}.")
+            donations.donate(self, cult, act)
 
     def rest(self, hours: int, *, asleep: bool) -> None:
         state = self.state

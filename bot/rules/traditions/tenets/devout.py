@@ -1,115 +1,19 @@
-"""Tenets: favour earned by acts of faith, spent without a roll, and lost by breaking a taboo."""
+"""The devout: holding favour, working miracles with it, and falling under disapproval."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any, Literal, get_args
+from typing import get_args
 
 from bot.rules import commune, effects, petitions
 from bot.rules.follower import Figure, Follower, Quote
-from bot.rules.names import fold, listing, plural, spoken
+from bot.rules.names import fold, listing, spoken
 from bot.rules.records import Act, Call
 from bot.rules.refusal import Refusal
 from bot.rules.report import Pool
 from bot.rules.rulebook import Rulebook
-from bot.rules.schema import Faith, Line, Lore, Miracle, Refers, Sentences, number, option
-
-Tenet = Literal["afflict", "alter", "bless", "enhance", "harm", "heal", "protect", "reveal", "summon"]
-Level = Literal["minor", "medium", "major"]
-ActOfFaith = Literal["prayer", "penance", "vigil", "offering", "flagellation"]
-
-
-class TenetsHouse(commune.Blend):
-    chapter = "tenets"
-    default_will: int = number(3, -1, 6, "A new devout's Will")
-    min_will: int = number(1, -1, 6, "The least Will that can gain favour or work miracles")
-    favour_per_will: int = number(1, 1, 10, "Favour that can be held for each point of Will")
-    start_favour: int = number(0, 0, 60, "A new devout's favour")
-    prayer_gain: int = number(1, 0, 20, "Favour for an hour's prayer")
-    temple_gain: int = number(2, 0, 20, "Favour for prayer in the deity's temple or shrine")
-    penance_gain: int = number(1, 0, 20, "Favour for a shift of penance")
-    vigil_gain: int = number(2, 0, 20, "Favour for a night's vigil")
-    vigil_die: int = number(6, 1, 20, "Sides on the die of fatigue damage for a vigil")
-    offering_coins: int = number(100, 1, 100_000, "Coins' worth in one offering")
-    offering_gain: int = number(1, 0, 20, "Favour for each full offering")
-    flagellation_severity: int = number(2, 1, 10, "Points of a wound's severity in one flagellation")
-    flagellation_gain: int = number(3, 0, 20, "Favour for each full flagellation")
-    small_gain: int = number(1, 0, 20, "Favour for a small act of faith")
-    trial_gain: int = number(6, 0, 60, "Favour for a great trial")
-    minor_cost: int = number(1, 0, 60, "Favour that a minor miracle costs")
-    medium_cost: int = number(3, 0, 60, "Favour that a medium miracle costs")
-    major_cost: int = number(6, 0, 60, "Favour that a major miracle costs")
-    resist_base: int = number(7, 0, 30, "Added to Will for the check that ends an affliction")
-    max_domains: int = number(3, 1, 10, "The most domains that a new deity may have")
-    needs_approval: tuple[ActOfFaith, ...] = option((), "Acts of faith that wait for the GM")
-
-    def cost(self, level: Level) -> int:
-        return {"minor": self.minor_cost, "medium": self.medium_cost, "major": self.major_cost}[level]
-
-
-class Domain(Lore):
-    chapter, section, noun, starter = "tenets", "domains", "domain", False
-    tenets: tuple[Tenet, ...] = option((), "The tenets that it gives, usually two")
-    taboo: Line = option("", "What its followers must never do, such as “hide, or try to escape notice”")
-
-    def check(self, rules: Rulebook) -> None:
-        if not self.tenets:
-            raise Refusal(f"A domain needs tenets, from {listing(get_args(Tenet))}.")
-
-    def facts(self, rules: Rulebook) -> Iterator[str]:
-        yield f"Tenets: {listing(map(spoken, self.tenets))}."
-        if self.taboo:
-            yield f"Taboo: {self.taboo}."
-
-
-class Deity(Faith):
-    chapter, noun, nouns = "tenets", "deity", "deities"
-    domains: Annotated[tuple[str, ...], Refers("domains")] = option((), "One to three domains")
-    taboos: Sentences = option((), "Taboos besides those of its domains")
-    flagellation: bool = option(False, "It welcomes self-flagellation")
-
-    def _domains(self, rules: Rulebook) -> list[Domain]:
-        domains = rules.catalog(Domain)
-        return [domains[key] for key in self.domains if key in domains]
-
-    def tenets(self, rules: Rulebook) -> list[Tenet]:
-        return sorted({tenet for domain in self._domains(rules) for tenet in domain.tenets})
-
-    def themes(self, rules: Rulebook) -> tuple[str, ...]:
-        return tuple(domain.name for domain in self._domains(rules))
-
-    def vows(self, rules: Rulebook) -> list[str]:
-        taboos = [*(domain.taboo for domain in self._domains(rules)), *self.taboos]
-        return [*(f"Taboo: {taboo}" for taboo in taboos if taboo), *super().vows(rules)]
-
-    def check(self, rules: Rulebook) -> None:
-        most = rules.settings(TenetsHouse).max_domains
-        if not 1 <= len(self.domains) <= most:
-            raise Refusal(f"A deity has from 1 to {most} domains, such as Light and Sun. `/lookup` lists them.")
-
-    def facts(self, rules: Rulebook) -> Iterator[str]:
-        yield f"Tenets: {listing(map(spoken, self.tenets(rules)))}."
-        if self.flagellation:
-            yield "Welcomes self-flagellation."
-
-
-class TenetMiracle(Miracle):
-    chapter, starter = "tenets", False
-    reads = ("will", "resist")
-    tenet: Tenet = option("bless", "The tenet that grants it")
-    level: Level = option("minor", "Its level, which sets its cost")
-    stacks: bool = option(True, "It may be on the same target twice")
-    conjuration: bool = option(False, "A caster has one conjuration of each level")
-    question: bool = option(False, "It puts a question to the GM")
-
-    essential = ("tenet",)
-
-    @staticmethod
-    def weight(fields: Mapping[str, Any]) -> int:
-        return ("minor", "medium", "major").index(fields.get("level", "minor"))
-
-    def facts(self, rules: Rulebook) -> Iterator[str]:
-        yield f"{spoken(self.level)} {spoken(self.tenet)}: {rules.settings(TenetsHouse).cost(self.level)} favour."
+from bot.rules.traditions.tenets.acts import ACTS
+from bot.rules.traditions.tenets.deities import Deity, Domain, Level, TenetMiracle, TenetsHouse
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,69 +181,9 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         self._require_devotion()
         if self.state.favour >= self._most:
             raise Refusal(f"{self.name} already holds all the favour they can ({self._most}). Spend some with `/cast`.")
-        perform = {
-            "prayer": self._pray,
-            "penance": self._do_penance,
-            "vigil": self._keep_vigil,
-            "offering": self._offer,
-            "flagellation": self._flagellate,
-        }[act.name]
-        if not (gain := perform(act)):
+        if not (gain := ACTS[act.name](self, act)):
             raise Refusal(f"{spoken(act.name)} earns no favour under this game's rules. Try another act.")
         self._gain(gain)
-
-    def _pray(self, act: Act) -> int:
-        day = self.table.clock.day
-        if self.state.prayer_day == day:
-            raise Refusal(f"{self.name} has already prayed on day {day}. Try another act, or wait for tomorrow.")
-        self.state = replace(self.state, prayer_day=day)
-        temple = self.ground(act.ground) == "sacred"
-        self.table.tell(f"An unbroken hour of prayer{', on sacred ground' if temple else ''}.")
-        return self.house.temple_gain if temple else self.house.prayer_gain
-
-    def _do_penance(self, act: Act) -> int:
-        clock = self.table.clock
-        if self.state.penance_shift == clock.shift:
-            raise Refusal(f"{self.name} has already done penance this shift. Wait for the GM to move the clock.")
-        if clock.shift == clock.night and self.state.vigil_day == clock.day:
-            raise Refusal(f"{self.name} is keeping vigil tonight, which leaves no time for penance. Try an offering.")
-        self.state = replace(self.state, penance_shift=clock.shift)
-        self.table.tell("It takes the shift, whose short rest restores no Stamina or arcane fatigue.")
-        return self.house.penance_gain
-
-    def _keep_vigil(self, act: Act) -> int:
-        clock, character = self.table.clock, self.character
-        if self.state.vigil_day == clock.day:
-            raise Refusal(f"{self.name} is already keeping vigil tonight. Try another act.")
-        if self.state.penance_shift == clock.night:
-            raise Refusal(f"{self.name} is spending tonight in penance. A vigil must wait for tomorrow.")
-        if character.rest_day == clock.day and character.rest_hours >= self.rules.table.sleep_hours:
-            raise Refusal(f"{self.name} has slept on day {clock.day}. A vigil must wait for tomorrow.")
-        if not self.house.vigil_gain:
-            return 0  # to be refused, which must come before the die
-        self.state = replace(self.state, vigil_day=clock.day)
-        self.table.tell(
-            f"The night's watch deals {self.table.roll(1, self.house.vigil_die)[0]} fatigue damage "
-            f"(1d{self.house.vigil_die}).",
-            "Tonight's rest restores no Stamina, wounds or arcane fatigue.",
-        )
-        return self.house.vigil_gain
-
-    def _offer(self, act: Act) -> int:
-        coins, each = act.amount or 0, self.house.offering_coins
-        if coins < each:
-            raise Refusal(f"An offering needs at least {each:,} coins' worth. Say how many in the amount option.")
-        self.table.tell(f"An offering worth {plural(coins, 'coin')}.")
-        return coins // each * self.house.offering_gain
-
-    def _flagellate(self, act: Act) -> int:
-        severity, each = act.amount or 0, self.house.flagellation_severity
-        if not self.faith.flagellation:
-            raise Refusal(f"{self.faith.name} doesn't welcome flagellation. Try another act.")
-        if severity < each:
-            raise Refusal(f"Flagellation needs a wound of severity {each} or more. Give it in the amount option.")
-        self.table.tell(f"A wound of severity {severity}.")
-        return severity // each * self.house.flagellation_gain
 
     def _gain(self, gain: int) -> None:
         kept = min(gain, self._most - self.state.favour)

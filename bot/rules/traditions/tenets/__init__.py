@@ -1,0 +1,5 @@
+"""Tenets: favour earned by acts of faith, spent without a roll, and lost by breaking a taboo."""
+
+from bot.rules.traditions.tenets.devout import Devout
+
+__all__ = ["Devout"]

@@ -1,0 +1,78 @@
+"""The acts of faith. Each refuses, or is done and gives the favour that it earns."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bot.rules.names import plural
+from bot.rules.records import Act
+from bot.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from bot.rules.traditions.tenets.devout import Devout
+
+
+def pray(devout: "Devout", act: Act) -> int:
+    day = devout.table.clock.day
+    if devout.state.prayer_day == day:
+        raise Refusal(f"{devout.name} has already prayed on day {day}. Try another act, or wait for tomorrow.")
+    devout.state = replace(devout.state, prayer_day=day)
+    temple = devout.ground(act.ground) == "sacred"
+    devout.table.tell(f"An unbroken hour of prayer{', on sacred ground' if temple else ''}.")
+    return devout.house.temple_gain if temple else devout.house.prayer_gain
+
+
+def do_penance(devout: "Devout", act: Act) -> int:
+    clock = devout.table.clock
+    if devout.state.penance_shift == clock.shift:
+        raise Refusal(f"{devout.name} has already done penance this shift. Wait for the GM to move the clock.")
+    if clock.shift == clock.night and devout.state.vigil_day == clock.day:
+        raise Refusal(f"{devout.name} is keeping vigil tonight, which leaves no time for penance. Try an offering.")
+    devout.state = replace(devout.state, penance_shift=clock.shift)
+    devout.table.tell("It takes the shift, whose short rest restores no Stamina or arcane fatigue.")
+    return devout.house.penance_gain
+
+
+def keep_vigil(devout: "Devout", act: Act) -> int:
+    clock, character = devout.table.clock, devout.character
+    if devout.state.vigil_day == clock.day:
+        raise Refusal(f"{devout.name} is already keeping vigil tonight. Try another act.")
+    if devout.state.penance_shift == clock.night:
+        raise Refusal(f"{devout.name} is spending tonight in penance. A vigil must wait for tomorrow.")
+    if character.rest_day == clock.day and character.rest_hours >= devout.rules.table.sleep_hours:
+        raise Refusal(f"{devout.name} has slept on day {clock.day}. A vigil must wait for tomorrow.")
+    if not devout.house.vigil_gain:
+        return 0  # to be refused, which must come before the die
+    devout.state = replace(devout.state, vigil_day=clock.day)
+    devout.table.tell(
+        f"The night's watch deals {devout.table.roll(1, devout.house.vigil_die)[0]} fatigue damage "
+        f"(1d{devout.house.vigil_die}).",
+        "Tonight's rest restores no Stamina, wounds or arcane fatigue.",
+    )
+    return devout.house.vigil_gain
+
+
+def offer(devout: "Devout", act: Act) -> int:
+    coins, each = act.amount or 0, devout.house.offering_coins
+    if coins < each:
+        raise Refusal(f"An offering needs at least {each:,} coins' worth. Say how many in the amount option.")
+    devout.table.tell(f"An offering worth {plural(coins, 'coin')}.")
+    return coins // each * devout.house.offering_gain
+
+
+def flagellate(devout: "Devout", act: Act) -> int:
+    severity, each = act.amount or 0, devout.house.flagellation_severity
+    if not devout.faith.flagellation:
+        raise Refusal(f"{devout.faith.name} doesn't welcome flagellation. Try another act.")
+    if severity < each:
+        raise Refusal(f"Flagellation needs a wound of severity {each} or more. Give it in the amount option.")
+    devout.table.tell(f"A wound of severity {severity}.")
+    return severity // each * devout.house.flagellation_gain
+
+
+ACTS = {
+    "prayer": pray,
+    "penance": do_penance,
+    "vigil": keep_vigil,
+    "offering": offer,
+    "flagellation": flagellate,
+}

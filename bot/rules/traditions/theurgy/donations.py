@@ -1,0 +1,69 @@
+"""Filling a pool: donations, and the shrines that make them possible on the road."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bot.rules.names import listing, plural, present
+from bot.rules.records import Act
+from bot.rules.refusal import Refusal
+from bot.rules.traditions.theurgy.pools import drained
+
+if TYPE_CHECKING:
+    from bot.rules.traditions.theurgy.theurgist import Theurgist
+
+
+def build_shrine(theurgist: "Theurgist", cult: str) -> None:
+    if day := theurgist.state.cults[cult].shrine_day:
+        raise Refusal(f"{theurgist.name} already has a shrine, ready from day {day}. Use it with `/worship` donation.")
+    day = theurgist.table.clock.day + theurgist.house.shrine_days
+    theurgist.state = theurgist.state.amend(cult, shrine_day=day)
+    theurgist.table.tell(f"It needs a fitting offering, will be ready on day {day}, and serves for one donation.")
+
+
+def _find_altar(theurgist: "Theurgist", cult: str, act: Act) -> None:
+    ground, shrine_day = theurgist.ground(act.ground, cult), theurgist.state.cults[cult].shrine_day
+    if ground == "sacred" or (ground == "foreign" and theurgist.house.foreign_temples):
+        theurgist.table.tell("On sacred ground.")
+    elif 0 < shrine_day <= theurgist.table.clock.day:
+        theurgist.state = theurgist.state.amend(cult, shrine_day=0)
+        theurgist.table.tell("At the temporary shrine, which is now used up.")
+    elif shrine_day:
+        raise Refusal(f"The shrine isn't ready until day {shrine_day}. At a temple, add ground: sacred.")
+    else:
+        raise Refusal(
+            f"A donation needs a holy place of {theurgist.faiths.name(cult)}. If you are at one, add ground: "
+            "sacred; if not, build one with `/worship` shrine."
+        )
+
+
+def donate(theurgist: "Theurgist", cult: str, act: Act) -> None:
+    offered, sacrifice = act.amount or 0, act.sacrifice or 0
+    before, most = theurgist.state, theurgist.capacity(cult)
+    pool = before.cults[cult].pool
+    kept = pool if theurgist.house.donations == "add" else 0
+    if offered > before.magic_points:
+        raise Refusal(
+            f"{theurgist.name} has {plural(before.magic_points, 'Magic Point')}. They come back with `/rest`."
+        )
+    if before.cults[cult].rank == "lay member":
+        raise Refusal(
+            f"A Lay Member has no pool. {theurgist.name} must first become an Initiate: `/character set` rank."
+        )
+    if pool >= most:
+        raise Refusal(f"The pool already holds all it can ({most}). Spend some, or end an extended miracle.")
+    if (raised := min(most, kept + offered + sacrifice)) <= pool:
+        raise Refusal(
+            f"The pool holds {pool}, so a donation must be worth {pool - kept + 1} or more, and {most - kept} "
+            "fills it. Give Magic Points in the amount option, or points in the sacrifice option."
+        )
+    _find_altar(theurgist, cult, act)
+    taken = max(0, raised - kept - sacrifice)
+    given = replace(theurgist.state.amend(cult, pool=raised), magic_points=before.magic_points - taken)
+    theurgist.state = drained(given, sparing=cult)
+    gifts = present(taken and plural(taken, "Magic Point"), sacrifice and f"a sacrifice worth {sacrifice}")
+    theurgist.table.tell(f"Gives {listing(gifts)}: the pool goes from {pool} to {raised}.")
+    for other in theurgist.worships():
+        if (lost := before.cults[other].pool - theurgist.state.cults[other].pool) > 0:
+            theurgist.table.tell(
+                f"All pools together hold at most POW, so {theurgist.faiths.name(other)} loses {lost}."
+            )
