@@ -43,13 +43,12 @@ class Characters(Cog):
         await self.play(interaction, characters.set_stats(character, {stat: value}, cult))
 
     @control("stats")
-    async def open_stats(self, interaction: Interaction, who: int) -> None:
-        await self.show(interaction, forms.stats, who)
+    async def open_stats(self, interaction: Interaction, who: int, shown: str = "") -> None:
+        await self.show(interaction, forms.stats, who, shown)
 
     @control("stats!")
-    async def send_stats(self, interaction: Interaction, who: int) -> None:
-        stats = {stat: value for stat, value in answers_in(interaction).items() if value.strip()}
-        await self.play(interaction, characters.set_stats(who, stats))
+    async def send_stats(self, interaction: Interaction, who: int, shown: str = "") -> None:
+        await self.play(interaction, characters.set_stats(who, forms.changed_stats(answers_in(interaction), shown)))
 
     @character.command(description="Choose which of your characters you are playing in this game")
     @options(character=Suggested("Which character", suggestions.own_characters))

@@ -96,13 +96,13 @@ class Lore(Cog):
             await self.show(interaction, lambda turn: views.form(turn, subject(turn)))
 
     @control("lore")
-    async def open_form(self, interaction: Interaction, part: str, sealed: str, house: int) -> None:
+    async def open_form(self, interaction: Interaction, part: str, sealed: str, house: int, shown: str = "") -> None:
         await self.show(interaction, lambda turn: views.form(turn, views.recalled(turn, part, sealed, house)))
 
     @control("lore!")
-    async def send_form(self, interaction: Interaction, part: str, sealed: str, house: int) -> None:
+    async def send_form(self, interaction: Interaction, part: str, sealed: str, house: int, shown: str = "") -> None:
         answers = answers_in(interaction)
-        await self.play(interaction, lambda turn: views.recalled(turn, part, sealed, house).written(answers))
+        await self.play(interaction, lambda turn: views.recalled(turn, part, sealed, house, shown).written(answers))
 
     @miracle.command(
         name="import", description="GM: add or change miracles from a spreadsheet. With no file, get a template"

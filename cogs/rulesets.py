@@ -55,6 +55,11 @@ class Rulesets(Cog):
     async def use(self, interaction: Interaction, name: str) -> None:
         await self.play(interaction, rulesets.use(name))
 
+    @ruleset.command(description="Admin: delete a ruleset that no game uses")
+    @options(name=Suggested("Which ruleset", suggestions.own_rulesets))
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        await self.play(interaction, rulesets.delete(name))
+
     @ruleset.command(description="Get this game's ruleset as a TOML file to edit")
     async def export(self, interaction: Interaction) -> None:
         await self.show(interaction, views.export)

@@ -67,5 +67,6 @@ def _rulesets() -> Iterator[Case]:
     yield Case(SET, gm.slash("ruleset revert"), grows="party")
     yield Case(SET, gm.slash("undo"), note="a setting", grows="party")
     yield Case(SET, player.slash("character sheet"), note="just after a change of rules", kit=GRACE)
-    yield Case(gm.slash("ruleset create", name="Another"))
+    yield Case(another := gm.slash("ruleset create", name="Another"))
+    yield Case(another, gm.slash("ruleset delete", name="Another"))
     yield Case(gm.slash("ruleset use", name="One Deck"), grows="party")

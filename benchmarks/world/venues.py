@@ -46,8 +46,8 @@ class Venue:
         return bot.query(f"SELECT max(number) FROM entry WHERE {_HERE}", self.server.id, FIRST_GAME)[0]
 
     def undoable_since(self, bot: Bot, entry: int) -> list[int]:
-        """Newest first."""
-        live = "NOT undone AND kind != 'undo' AND power != 'sealed'"
+        """What the GM can take back, newest first."""
+        live = "NOT undone AND kind != 'undo' AND power != 'sealed' AND writes NOT LIKE '%/absence/%'"
         sql = f"SELECT number FROM entry WHERE {_HERE} AND number > ? AND {live} ORDER BY number DESC"
         return bot.query(sql, self.server.id, FIRST_GAME, entry)
 

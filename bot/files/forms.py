@@ -129,6 +129,6 @@ def _details(text: str) -> Iterator[tuple[str, str]]:
         if not (detail := _DETAIL.fullmatch(line)):
             raise Refusal(
                 f"I can't read “{clip(tidy(line), 40)}” in the details. Write each as “key: value”, "
-                "with commas between the items of a list."
+                "with commas between the items of a list, or | between sentences."
             )
         yield detail[1].strip(), detail[2].strip()

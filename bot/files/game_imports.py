@@ -17,7 +17,7 @@ from bot.files.portraits import portrait
 from bot.rules import amendments, fields
 from bot.rules.limits import Limit
 from bot.rules.names import clip, tidy
-from bot.rules.records import Ground, RequestKind, Snowflake
+from bot.rules.records import Count, Ground, RequestKind, Snowflake
 from bot.rules.refusal import Refusal
 from bot.rules.rulebook import REMOVED, Layer
 from bot.rules.schema import Name
@@ -105,6 +105,11 @@ class _Act(_Part):
     sacrifice: _Amount | None = None
     cult: str | None = None
     ground: Ground | None = None
+    shift: Count | None = None
+
+
+class _Confession(_Part):
+    cost: dict[str, Annotated[int, Field(ge=-Limit.NUMBER.most, le=Limit.NUMBER.most)]] = {}
 
 
 class _Stats(_Part):
@@ -130,6 +135,7 @@ class _Arrival(_Part, extra="allow"):
 
 _DETAILS: dict[RequestKind, type[_Part]] = {
     "act": _Act,
+    "confession": _Confession,
     "stat": _Stats,
     "learn": _Lesson,
     "proposal": _Proposal,

@@ -32,10 +32,7 @@ def _is_secret(value: Any) -> bool:
 
 def _without_secrets(value: Any) -> Any:
     if isinstance(value, dict):
-        # An unanswered miracle's name would give away a secret cast.
-        return {
-            key: _without_secrets(item) for key, item in value.items() if not _is_secret(item) and key != "silences"
-        }
+        return {key: _without_secrets(item) for key, item in value.items() if not _is_secret(item)}
     return [_without_secrets(item) for item in value if not _is_secret(item)] if isinstance(value, list) else value
 
 

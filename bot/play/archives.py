@@ -14,6 +14,7 @@ from bot.play.turn import Actor, Turn, move
 from bot.rules.book import Book
 from bot.rules.names import plural, proper
 from bot.rules.records import Character, Request
+from bot.rules.refusal import Refusal
 from bot.store import codec
 from bot.store.directory import Game, Member, Reminder, Seat
 from bot.store.ledger import Entry
@@ -24,8 +25,8 @@ _ROWS_A_COMMIT = 500
 
 
 def require_keeper(turn: Turn) -> None:
-    if not turn.gm:
-        turn.require("admin")
+    if not (turn.gm or turn.actor.admin):
+        raise Refusal("Only a GM of this game or a server admin can do that. Ask one of them.")
 
 
 async def entries(turn: Turn) -> AsyncIterator[list[Entry]]:

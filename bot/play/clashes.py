@@ -5,14 +5,18 @@ from collections.abc import Hashable, Iterable
 
 from bot.play.turn import Turn
 from bot.rules.names import fold
-from bot.rules.records import Character
+from bot.rules.records import Character, Patch
 from bot.rules.refusal import Refusal
+from bot.rules.rulebook import standard
+from bot.rules.settings import CHAPTERS, settings
+from bot.rules.table import layer_of
 from bot.store.directory import FIRST_GAME, Game, Ruleset
 
 
 async def refuse_any(turn: Turn) -> None:
     """Judges the books as the turn would leave them."""
     _refuse_in_party(turn)
+    _refuse_unsound_settings(turn)
     if turn.home.writes:
         _refuse_among_games(turn)
         await _refuse_stranding(turn)
@@ -31,10 +35,20 @@ def _refuse_in_party(turn: Turn) -> None:
             raise Refusal(f"That would put {character.name} back in a combat that has ended. Undo its end first.")
 
 
+def _refuse_unsound_settings(turn: Turn) -> None:
+    for book in turn.books.values():
+        if any(shelf == Patch.shelf and key in settings() for shelf, key in book.writes):
+            rules = standard().under(layer_of(book))
+            for model in CHAPTERS.values():
+                rules.settings(model).check()
+
+
 def _refuse_among_games(turn: Turn) -> None:
     games = turn.games
     if _repeats(fold(game.name) for game in games):
         raise Refusal("Another game has that name now. Rename it with `/game settings` first.")
+    if _repeats(fold(ruleset.name) for ruleset in turn.home.all(Ruleset)):
+        raise Refusal("Another ruleset has that name now. Remove it with `/ruleset delete` first.")
     if _repeats(channel for game in games for channel in game.channels):
         raise Refusal("That channel belongs to another game now. Move it with `/game bind` instead.")
     if sum(game.default for game in games) > 1:

@@ -1,12 +1,14 @@
 """What a change of rules does to the odds, the characters and the waiting requests of every game that it reaches."""
 
 import asyncio
+from collections.abc import Iterable, Iterator
 
 from bot.play.turn import Turn
 from bot.rules import amendments, changes, verdicts
 from bot.rules.book import Book
 from bot.rules.records import Patch, Request
 from bot.rules.rulebook import Rulebook, standard
+from bot.rules.settings import settings, split
 from bot.rules.table import Table, layer_of
 from bot.store.directory import Game
 
@@ -40,12 +42,14 @@ def _work_out(turn: Turn, here: Game, others: list[Game]) -> list[str]:
         *amendments.describe(old, new, house_edits),
         *amendments.shifted_odds(old, new),
         *amendments.describe(table.rules, after.rules, own_edits),
+        *_overlaps(after, house_edits),
         *_between(turn.table_of(turn.game), after, [*house_edits, *own_edits]),
     ]
     for game in others:
         before = turn.table_of(game)
         edits = [path for shelf, path in turn.books[game.ruleset].writes if shelf == Patch.shelf]
-        reached = _between(before, _under(before, houses[game.ruleset]), edits)
+        after = _under(before, houses[game.ruleset])
+        reached = [*_overlaps(after, edits), *_between(before, after, edits)]
         lines += [f"{game.name} plays by it too{':' if reached else '.'}", *reached]
     return lines
 
@@ -63,3 +67,16 @@ def _between(before: Table, after: Table, paths: list[str]) -> list[str]:
         if verdicts.obstacle(after, request) and not verdicts.obstacle(before, request)
     ]
     return [*changes.under_new_rules(before, after, paths), *stuck]
+
+
+def _overlaps(table: Table, house_edits: Iterable[str]) -> Iterator[str]:
+    """Where what the house has just written meets what this game wrote for itself."""
+    own = table.shelf(Patch)
+    for model, key in (split(path) for path in house_edits if own and path not in settings()):
+        catalog = table.rules.catalog(model)
+        if key not in catalog:
+            continue
+        if catalog.path(key) in own:
+            yield f"This game has its own version of {catalog.name(key)}, which still stands here."
+        elif catalog.namesakes[catalog.folded[key]] > 1:
+            yield f"This game now has two called {catalog.name(key)}. Pick one from the suggestions to rename it."

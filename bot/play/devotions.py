@@ -1,16 +1,24 @@
 """What players do at the table."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.play.turn import Turn, Who, move
 from bot.rules import casting, commune, conduct, effects, judgement, rest, workings
 from bot.rules.records import Act, Call, RequestKind
 from bot.rules.refusal import Refusal
 
+_MENTION = re.compile(r"<@!?([1-9]\d{0,19})>")
+
 
 @move("cast")
 def cast(turn: Turn, who: Who, call: Call, say: str) -> None:
-    casting.cast(turn.own(who), call, say)
+    def named(mention: re.Match[str]) -> str:
+        character = turn.active(int(mention[1]))
+        return character.name if character else mention[0]
+
+    casting.cast(turn.own(who), replace(call, target=_MENTION.sub(named, call.target)), say)
 
 
 @move("cast")
@@ -45,7 +53,11 @@ def take_rest(turn: Turn, who: Who, hours: int) -> None:
 
 @move("roll")
 def roll(turn: Turn, who: Who, dice: str, reason: str, edge: str | None, cult: str | None, *, secret: bool) -> None:
-    casting.roll(turn.table, turn.own_if_any(who), dice, reason=reason, edge=edge, cult=cult, secret=secret)
+    # A GM's own secret must not become a player's for the GM having last switched to that player's character.
+    borrowed = secret and who is None and (active := turn.active()) and active.owner != turn.actor.user
+    casting.roll(
+        turn.table, None if borrowed else turn.own_if_any(who), dice, reason=reason, edge=edge, cult=cult, secret=secret
+    )
 
 
 @move("deck")

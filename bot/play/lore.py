@@ -21,11 +21,10 @@ _MOST_REMARKS = 10
 
 
 def _amendment(turn: Turn, *, house: bool) -> Amendment:
-    table = turn.table
-    return rulesets.amendment(turn) if house else Amendment(table.house, table.layer, table.rules)
+    return rulesets.amendment(turn) if house else Amendment.of_game(turn.table)
 
 
-@move("rules")
+@move("rules", bookkeeping=True)
 async def write(turn: Turn, part: str, key: str | None, fields: Mapping[str, Any] | None, *, house: bool) -> None:
     """Make, edit or remove one thing: in the `house` ruleset, in this game for a GM, or as a player's proposal."""
     table, model = turn.table, SECTIONS[part]
@@ -44,6 +43,8 @@ async def write(turn: Turn, part: str, key: str | None, fields: Mapping[str, Any
             await asyncio.to_thread(amendments.adopt, table, change)
     else:
         petitions.file(table, "proposal", None, details={k: value for k, value in change.items() if value is not None})
+    if fields is None and table.reports:
+        table.reports[0].hint = f"To bring it back as it was, `/undo` entry {table.number}."
 
 
 def for_the_house(turn: Turn, house: bool | None) -> bool:

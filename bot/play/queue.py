@@ -1,11 +1,8 @@
 """The GM's queue: deciding and withdrawing requests."""
 
-from bot.play import undo
 from bot.play.turn import Turn, move
 from bot.rules import verdicts
 from bot.rules.judgement import Reward
-from bot.rules.limits import Limit
-from bot.rules.names import tidy
 from bot.rules.records import Request
 from bot.rules.refusal import Refusal
 from bot.store.ledger import mark
@@ -32,15 +29,7 @@ async def find(turn: Turn, number: int) -> Request:
 
 @move("verdict", "gm")
 async def decide(turn: Turn, number: int, *, approve: bool, note: str = "", reward: Reward | None = None) -> None:
-    request = await find(turn, number)
-    if request.kind != "confession" or approve:
-        verdicts.decide(turn.table, request, approve=approve, note=note, reward=reward)
-        return
-    # A confession has already counted, so denying it is taking it back.
-    await undo.take_back(turn, number)
-    report = turn.table.reports[0]
-    report.verdict, report.note = "Denied", tidy(note, Limit.PROSE)
-    report.player, report.channel, report.address = request.user, request.channel, "ping"
+    verdicts.decide(turn.table, await find(turn, number), approve=approve, note=note, reward=reward)
 
 
 @move("request")

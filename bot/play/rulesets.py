@@ -12,7 +12,7 @@ from bot.play.turn import Turn, move
 from bot.rules import amendments
 from bot.rules.amendments import Amendment
 from bot.rules.limits import Limit
-from bot.rules.names import clip, fold, pick, proper
+from bot.rules.names import clip, fold, listing, pick, proper
 from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.report import Report
 from bot.rules.rulebook import Layer, standard
@@ -57,7 +57,7 @@ def free_name(wanted: str, taken: Iterable[str]) -> str:
 
 
 def establish(turn: Turn, name: str, patches: Layer, id_: int | None = None) -> int:
-    Limit.RULESETS.check(len(turn.home.shelf(Ruleset)) + 1)
+    Limit.RULESETS.check(len(turn.home.shelf(Ruleset)) + 1, "Make room with `/ruleset delete`.")
     turn.home.put(ruleset := Ruleset(id_ or turn.actor.interaction or 0, name))
     amendments.apply(turn.book(ruleset.id), patches)
     return ruleset.id
@@ -110,6 +110,16 @@ async def use(turn: Turn, name: str) -> None:
     turn.home.put(replace(turn.game, ruleset=ruleset))
     with turn.table.reporting(Report(f"{turn.game.name} now plays by {name_of(turn, ruleset)}")):
         await consequences.tell(turn)
+
+
+@move("rules", "admin", bookkeeping=True)
+def delete(turn: Turn, name: str) -> None:
+    """Its patches stay in their book, so that an undo has them to come back to."""
+    ruleset = pick(name, {ruleset: ruleset.name for ruleset in turn.home.all(Ruleset)}, "ruleset of this server's")
+    if using := [game.name for game in turn.games if game.ruleset == ruleset.id]:
+        raise Refusal(f"{ruleset.name} is in use by {listing(using)}. Choose another there with `/ruleset use` first.")
+    turn.home.drop(ruleset)
+    turn.table.announce(f"{ruleset.name} is deleted").hint = f"To bring it back, `/undo` entry {turn.table.number}."
 
 
 async def amend(turn: Turn, edits: Layer, title: str, remarks: Sequence[str] = ()) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from bot.rules.book import Book
 from bot.rules.follower import AnyFollower
-from bot.rules.names import fold, listing, pick
+from bot.rules.names import beginning, fold, listing, pick
 from bot.rules.records import Character
 from bot.rules.refusal import Refusal
 from bot.rules.rulebook import Rulebook, standard
@@ -59,7 +59,10 @@ def find_game(home: Book, actor: Actor) -> Game:
             return game
         raise Refusal("That belongs to a game that is no longer on this server.")
     bound = (game for place in actor.places for game in games if place in game.channels)
-    return next(bound, None) or default_game(games)
+    if game := next(bound, None):
+        return game
+    desks = [game for game in games if actor.channel in (game.gm_channel, game.log_channel) and is_gm(game, actor)]
+    return desks[0] if actor.user and len(desks) == 1 else default_game(games)
 
 
 def is_gm(game: Game, actor: Actor) -> bool:
@@ -135,7 +138,7 @@ class Turn:
         game = self.game
         if power == "gm" and not self.gm:
             advice = "Make yourself one with `/game gm`." if self.actor.admin else "Ask one of them."
-            return f"Only a GM of this game can do that. {advice}"
+            return f"Only a GM of {game.name if len(self.games) > 1 else 'this game'} can do that. {advice}"
         if power == "admin" and not self.actor.admin:
             return "Only a server admin (Manage Server) can do that. Ask one of them."
         if power == "rules" and not self.actor.admin:
@@ -170,6 +173,10 @@ class Turn:
                 raise Refusal("That character has left the game since. `/party` shows who is here.")
         else:
             party = {one.number: one.name for one in table.party}
+            if not beginning(who, party) and any(fold(one.name) == fold(who) for one in table.all(Character)):
+                raise Refusal(
+                    "That character has retired. `/history` still has their story, and the GM can `/undo` it."
+                )
             character = table.shelf(Character)[str(pick(who, party, "character"))]
         return follow(table, character)
 

@@ -13,7 +13,7 @@ from bot.rules.names import listing
 from bot.rules.records import Character, Patch, Request
 from bot.rules.refusal import Refusal
 from bot.rules.report import Offer, Report
-from bot.store.directory import HOME, Game
+from bot.store.directory import HOME, Absence, Game
 from bot.store.ledger import Entry, Power
 from bot.store.statements import Statement
 
@@ -82,11 +82,15 @@ def _require_power(turn: Turn, entry: Entry) -> bool:
     """Whether the caller has only a player's right to their own entry."""
     if entry.power == "sealed":
         raise Refusal(f"Entry #{entry.number} can't be taken back. Set things right with `/gm adjust`.")
-    if entry.power != "player" or turn.gm:
-        turn.require("gm" if entry.power == "player" else entry.power)
+    # An absence holds across the server, so it is no one game's to cancel.
+    personal = f"/{Absence.shelf}/" in entry.writes
+    if entry.power != "player" or (turn.gm and (not personal or entry.actor == turn.actor.user)):
+        if reason := turn.barred_from("gm" if entry.power == "player" else entry.power):
+            raise Refusal(f"{reason} That is entry #{entry.number}; to take back another, give its number.")
         return False
     if entry.actor != turn.actor.user:
-        raise Refusal(f"Entry #{entry.number} is not yours. Ask the GM to take it back.")
+        advice = "Only whoever is away can cancel that." if personal else "Ask the GM to take it back."
+        raise Refusal(f"Entry #{entry.number} is not yours. {advice}")
     if entry.rolled:
         raise Refusal(f"Dice or cards decided entry #{entry.number}, so only the GM can take it back.")
     return True
@@ -98,8 +102,7 @@ async def _dependents(turn: Turn, target: Entry, *, own: bool) -> list[Entry]:
     if not written and not own:
         return []
     async for page in turn.ledger.live_after(target.number):
-        # A confession and its denial cancel out, so neither depends on anything.
-        for entry in (entry for entry in page if not entry.reverses):
+        for entry in page:
             if own and entry.actor == target.actor:
                 raise Refusal(f"You can only take back your latest entry, and #{entry.number} is later. Ask the GM.")
             if own and entry.channel == target.channel and entry.kind != "game":

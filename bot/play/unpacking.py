@@ -48,7 +48,7 @@ def past(document: GameFile, actor: Actor, game: int) -> list[Entry]:
                 at=told.at,
                 shift=told.shift,
                 actor=told.actor,
-                channel=told.channel if at_home else actor.channel,
+                channel=actor.channel,
                 post=told.post if at_home else "",
                 kind=cast(Kind, told.kind),
                 power="sealed",
@@ -67,12 +67,12 @@ def past(document: GameFile, actor: Actor, game: int) -> list[Entry]:
 
 
 def present(document: GameFile, actor: Actor, last_entry: int) -> Book:
-    """How the game stands. From another server, all its scenes become this channel."""
+    """How the game stands. All its scenes become this channel, the only one that the new game has."""
     book = Book({})
     amendments.apply(book, document.rules)
     # Where scenes merge, the last one put is the one that stays: the longest combat.
     for record in sorted(_records(document), key=lambda record: record.round if isinstance(record, Scene) else 0):
-        book.put(record if document.server == actor.server else _moved(record, actor.channel))
+        book.put(_moved(record, actor.channel))
     numbers = map(int, [*book.shelf(Character), *book.shelf(Request)])
     _require(all(0 < number <= last_entry for number in numbers), "a character or request has no entry")
     table = Table({}, (house := standard().under(document.ruleset.rules)), Random(), rules=house.under(document.rules))

@@ -1,6 +1,5 @@
 """Changing one layer of the rules. Whatever is written is checked here, however it arrived."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
@@ -34,6 +33,14 @@ class Amendment:
         self.remarks: list[str] = []
         self._written: dict[str, str] = {}  # each path, and how to point a person to it
         self._mistakes: list[str] = []
+        self._in_full = False
+
+    @classmethod
+    def of_game(cls, table: Table) -> "Amendment":
+        """What a game invents is kept in full, so that a namesake that the house adds later can't show through it."""
+        amendment = cls(table.house, table.layer, table.rules)
+        amendment._in_full = True
+        return amendment
 
     @contextmanager
     def at(self, where: str) -> Iterator[None]:
@@ -57,7 +64,6 @@ class Amendment:
 
     def free_key(self, model: type[Lore], name: str, taken: Collection[str] = ()) -> str:
         catalog = self.before.catalog(model)
-        # The second slug makes it a key that a file can state and get back unchanged.
         stem = slug(proper(name))[: Limit.NAME.most - 5].rstrip("-")
         keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
         return next(
@@ -149,7 +155,7 @@ class Amendment:
                 patch[name] = list(dict.fromkeys(fields.keys_for(patch[name], rules.catalog(other), dormant)))
         beneath, old = self.beneath.catalog(model), self.old.get(path, {})
         base = beneath[key].model_dump(mode="json") if key in beneath else defaults(model)
-        stated = () if key in beneath else model.essential
+        stated = () if key in beneath else model.model_fields if self._in_full else model.essential
         self.layer[path] = {
             name: value
             for name, value in patch.items()
@@ -166,10 +172,8 @@ class Amendment:
         if key not in new:
             return
         lore = new[key]
-        if key not in old or old.name(key) != new.name(key):
-            uses = self.after.remember((Counter, model), lambda: Counter(new.folded.values()))
-            if uses[fold(lore.name)] > 1:
-                raise Refusal(f"Another {model.noun} is already called {lore.name}. Edit it, or choose another name.")
+        if (key not in old or old.name(key) != lore.name) and new.namesakes[fold(lore.name)] > 1:
+            raise Refusal(f"Another {model.noun} is already called {lore.name}. Edit it, or choose another name.")
         if path in self._written:
             lore.check(self.after)
             self.remarks += [f"{lore.name}: {remark}" for remark in lore.remarks(self.after)]
@@ -274,7 +278,7 @@ def tell(table: Table, amendment: Amendment) -> None:
 
 def adopt(table: Table, change: Mapping[str, Any]) -> None:
     """Make a change to this game's own layer."""
-    amendment = draft(Amendment(table.house, table.layer, table.rules), change)
+    amendment = draft(Amendment.of_game(table), change)
     before = table.fork()
     apply(table, amendment.edits)
     tell(table, amendment)

@@ -7,7 +7,7 @@ from bot.rules import conduct, dice, effects, petitions, silences
 from bot.rules.follower import AnyFollower, Menu
 from bot.rules.limits import Limit
 from bot.rules.names import listing, one_of, tidy
-from bot.rules.records import Act, Call
+from bot.rules.records import Act, Call, Effect
 from bot.rules.refusal import Refusal
 from bot.rules.report import Report
 from bot.rules.table import Table
@@ -27,9 +27,17 @@ def _step_in(follower: AnyFollower) -> None:
         follower.character = replace(follower.character, conduct=conduct.of(follower))
     scene, character = follower.scene, follower.character
     if scene.round:
-        follower.character = replace(character, acted=True, combat=scene.channel, acted_beat=scene.beat)
+        # What was waiting for the next combat has found it, wherever it was cast.
+        held = tuple(
+            replace(one, channel=scene.channel) if _awaits_combat(follower, one) else one for one in character.effects
+        )
+        follower.character = replace(character, acted=True, combat=scene.channel, acted_beat=scene.beat, effects=held)
     elif not character.acted:
         follower.character = replace(character, acted=True)
+
+
+def _awaits_combat(follower: AnyFollower, effect: Effect) -> bool:
+    return effect.until in ("combat", "rounds") and not follower.table.scene(effect.channel).round
 
 
 def _refuse_strays(given: object, options: Collection[str], allowed: Collection[str], whose: str) -> None:
@@ -80,9 +88,12 @@ def worship(follower: AnyFollower, act: Act, say: str = "") -> None:
 def menu(follower: AnyFollower) -> Menu:
     require_devout(follower)
     if not (offered := follower.menu()):
-        advice = "Ask the GM for more with `/character learn`." if follower.learnable() else "`/cast` lists them all."
-        raise Refusal(f"{follower.name} has no miracles to swap or prepare. {advice}")
-    if follower.character.acted and follower.scene.round:
+        if follower.learnable():
+            raise Refusal(
+                f"{follower.name} has acted, so their miracles are set. Ask for more with `/character learn`."
+            )
+        raise Refusal(f"{follower.name} has no miracles to swap or prepare. `/cast` lists them all.")
+    if offered.ceremony and follower.scene.round:
         raise Refusal("There is no ceremony in combat. Wait until the GM ends it.")
     return offered
 
@@ -96,7 +107,9 @@ def prepare(follower: AnyFollower, typed: Sequence[str]) -> None:
     if not fits:
         raise Refusal(f"That doesn't fit. {budget}. Change the choice and try again.")
     with follower.reporting(f"{follower.name}'s {offered.title}"):
-        follower.table.tell(f"{listing(follower.miracles.names(chosen), most=60) or 'Nothing'}.", f"{budget}.")
+        follower.table.tell(f"{listing(follower.miracles.names(chosen), most=60) or 'Nothing'}.")
+        if not any(effect.secret and effect.holds for effect in follower.character.effects):
+            follower.table.tell(f"{budget}.")
         follower.choose(chosen)
 
 

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from bot.rules import conduct, effects
 from bot.rules.commune import borrows
 from bot.rules.follower import AnyFollower
-from bot.rules.names import listing
+from bot.rules.names import listing, present
 from bot.rules.schema import TableSettings
 from bot.rules.table import Table
 from bot.rules.traditions import TRADITIONS, follow
@@ -37,7 +37,7 @@ def summary(follower: AnyFollower, among: Collection[str] | None = None) -> Summ
         "Standing": conduct.standing(follower).capitalize(),
         "Miracles": {key: miracles.name(key) for key in named},
         "Effects": {str(effect.number): effects.title(effect) for effect in character.effects if not effect.secret},
-        "Working": working.doing if working else "",
+        "Under way": working.doing if working else "",
     }
 
 
@@ -79,7 +79,9 @@ def in_party(before: Table, after: Table, only: Collection[int] | None = None) -
 
 def _line(was: AnyFollower, now: AnyFollower, among: Collection[str] | None = None) -> list[str]:
     if now.dormant and not was.dormant:
-        return [now.dormant]
+        working = was.character.working
+        lapsed = f"{now.name} stops {working.doing}, at no cost." if working and not working.call.secret else ""
+        return present(now.dormant, lapsed)
     differences = between(summary(was, among), summary(now, among))
     return [f"{now.name}: {' '.join(differences)}"] if differences else []
 

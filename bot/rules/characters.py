@@ -8,7 +8,7 @@ from bot.rules import changes, conduct, petitions
 from bot.rules.casting import require_devout
 from bot.rules.follower import AnyFollower, Figure, Tradition
 from bot.rules.limits import Limit
-from bot.rules.names import fold, listing, one_of, pick, proper, quoted, tidy
+from bot.rules.names import beginning, fold, listing, one_of, pick, proper, quoted, tidy
 from bot.rules.records import Character
 from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.rulebook import Rulebook
@@ -37,6 +37,9 @@ def find_faith(rules: Rulebook, typed: str) -> tuple[Tradition, str]:
         )
         advice = f"Choose one of its faiths: {listing(names, 'or')}." if names else "It has no faiths in this game."
         raise Refusal(f"{tradition.title} is a tradition. {advice}")
+    for off in (one for one in TRADITIONS.values() if one not in played(rules)):
+        if rules.catalog(off.Faith).named(typed) and not beginning(typed, faiths(rules)):
+            raise Refusal(f"That is a faith of {off.title}, which is switched off in this game. Choose another.")
     path = typed if typed in faiths(rules) else pick(typed, faiths(rules), "faith")
     chapter, _, key = path.split(".")
     return TRADITIONS[chapter], key
@@ -76,6 +79,10 @@ def read_value(figure: Figure, typed: str) -> int:
         value = int(typed[:20])
     except ValueError:
         value = None
+    if value is not None and typed[0] == "+" and figure.low >= 0:
+        raise Refusal(f"Give the new value itself, with no plus sign. {figure.label} is now {figure.show()}.")
+    if value is not None and value > figure.high and figure.held_by:
+        raise Refusal(f"{figure.held_by}, which holds {figure.label} at {figure.high}. Lift that first.")
     if value is None or not figure.low <= value <= figure.high:
         bounds = listing(figure.names, "or") if figure.names else f"a whole number from {figure.low} to {figure.high}"
         raise Refusal(f"{figure.label} can't be {quoted(typed, 20)}. It is {bounds}.")
@@ -120,6 +127,14 @@ def set_stats(follower: AnyFollower, typed: Mapping[str, str], cult: str | None 
             apply_stats(follower, now)
     if later:
         petitions.file(table, "stat", follower, details={"stats": later})
+
+
+def raise_stats(follower: AnyFollower, wanted: Mapping[str, int]) -> None:
+    """A request for a rise must never lower what the GM has since raised further."""
+    now = {figure.key: figure.value for figure in follower.figures()}
+    if not (rises := {key: value for key, value in wanted.items() if key not in now or value > now[key]}):
+        raise Refusal(f"{follower.name} already has that or more, so the request can only be denied.")
+    apply_stats(follower, rises)
 
 
 def apply_stats(follower: AnyFollower, stats: Mapping[str, int]) -> None:
@@ -168,14 +183,18 @@ def convert(follower: AnyFollower, faith: str) -> None:
     """Admit a character to a faith as a novice. Within one tradition, the stats that no faith gave are kept."""
     table, old = follower.table, follower.character
     tradition, key = find_faith(table.rules, faith)
-    state = tradition.novice(table.rules, key)
+    if (tradition.key, key) == (old.tradition, old.faith) and conduct.standing(follower) == "faithful":
+        raise Refusal(f"{follower.name} already follows {follower.faith.name}. To change a figure, use `/gm adjust`.")
+    state, left = tradition.novice(table.rules, key), follower.faiths.names(follower.worships())
     if tradition.key == old.tradition:
         kept = [figure.key for figure in follower.figures() if figure.key in tradition.stats]
         state = replace(state, **{stat: getattr(old.state, stat) for stat in kept})
     fresh = Character(
         old.number, old.owner, old.name, tradition.key, key, state, portrait=old.portrait, acted=old.acted
     )
-    table.put(replace(fresh, combat=old.combat, rest_day=old.rest_day, rest_hours=old.rest_hours))
+    table.put(
+        replace(fresh, admitted=table.number, combat=old.combat, rest_day=old.rest_day, rest_hours=old.rest_hours)
+    )
     del table.followers[old.number]
     novice = follow(table, fresh)
     with novice.reporting(f"{novice.name} is admitted to {novice.faith.name}") as report:
@@ -186,7 +205,8 @@ def convert(follower: AnyFollower, faith: str) -> None:
         table.tell(
             f"A novice, with {listing(novice.miracles.names(novice.repertoire()), most=6) or 'no miracles yet'}."
         )
-        table.tell("Any effects of the old faith end." if old.acted else "")
+        if left and old.acted:
+            table.tell(f"The miracles, effects and standing that came from {listing(left)} are gone.")
 
 
 def edit(follower: AnyFollower, name: str | None, portrait: str | None) -> None:

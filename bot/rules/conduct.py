@@ -159,6 +159,7 @@ def abandon(follower: "AnyFollower") -> None:
         follower.forsake()
         conduct = Conduct(of(follower).difficulty, faithless=True)
         follower.character = replace(follower.character, conduct=conduct, working=None)
+        effects.remove(follower, _is_zeal)
         follower.table.tell("Every miracle is lost.")
 
 

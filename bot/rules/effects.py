@@ -87,6 +87,12 @@ def end(follower: "AnyFollower", number: int) -> None:
         follower.table.tell(f"{follower.name} no longer keeps it up.")
 
 
+def confide_end(follower: "AnyFollower", effect: Effect) -> None:
+    """A secret effect has been ended by something public, so its player is told apart."""
+    with follower.reporting(f"{title(effect)} ends", secret=True) as report:
+        report.address = "mention"
+
+
 def title(effect: Effect) -> str:
     return f"{effect.name} on {effect.target}" if effect.target else effect.name
 

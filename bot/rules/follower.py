@@ -35,6 +35,7 @@ class Figure:
     standing: bool = False  # moved like a pool, though it is not spent
     names: Sequence[str] = ()  # for a figure that is spoken, such as a rank
     needs_gm: bool = False
+    held_by: str = ""  # what narrows its bounds for now, as the start of a sentence
 
     def show(self, value: int | None = None) -> str:
         value = self.value if value is None else value
@@ -55,6 +56,7 @@ class Menu(NamedTuple):
     title: str
     offered: Collection[str]
     chosen: Sequence[str]
+    ceremony: bool = False  # it takes time in the story
 
 
 class Follower(ABC, Generic[S, H, F, M]):
@@ -179,7 +181,8 @@ class Follower(ABC, Generic[S, H, F, M]):
         return conduct.describe(self) if self.communes else ""
 
     def hint(self) -> str:
-        return "" if any(pool.left for pool in self.pools()) else self.refill
+        pools = self.pools()
+        return self.refill if any(pool.most for pool in pools) and not any(pool.left for pool in pools) else ""
 
     def cheapest_first(self, keys: Iterable[str]) -> dict[str, None]:
         fields, weight = self.miracles.fields, self.Miracle.weight
@@ -287,6 +290,9 @@ class Follower(ABC, Generic[S, H, F, M]):
 
     def offend(self) -> None:
         """A transgression."""
+
+    def pardon(self, offence: int, cost: Mapping[str, int]) -> None:
+        """The transgression of that entry turns out to have been none. `cost` is how far each figure fell."""
 
     def bestow(self, outcome: str, cult: str | None) -> None:
         """Only called with one of `gifts` or `penalties`."""

@@ -1,8 +1,10 @@
 """Pleasing and offending the deity."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
-from bot.rules import characters, conduct, petitions
+from bot.rules import changes, characters, conduct, petitions
 from bot.rules.follower import AnyFollower
 from bot.rules.limits import Limit
 from bot.rules.names import listing, one_of, present, tidy
@@ -32,14 +34,23 @@ def _counted(follower: AnyFollower) -> list[str]:
     return present(*follower.rewards, follower.communes and "difficulty")
 
 
+def _god(follower: AnyFollower, reward: Reward) -> str:
+    first = follower.faith.name
+    return follower.faiths.name(follower.which_faith(reward.cult)) if reward.cult else first
+
+
 def favour(follower: AnyFollower, reason: str, reward: Reward) -> None:
-    with follower.reporting(f"{follower.name} pleases {follower.faith.name}", say=tidy(reason, Limit.PROSE)) as report:
+    with follower.reporting(
+        f"{follower.name} pleases {_god(follower, reward)}", say=tidy(reason, Limit.PROSE)
+    ) as report:
         report.tone, report.address = "good", "mention"
         judge(follower, reward, pleased=True, submitted=follower.table.number)
 
 
 def transgression(follower: AnyFollower, reason: str, reward: Reward) -> None:
-    with follower.reporting(f"{follower.name} offends {follower.faith.name}", say=tidy(reason, Limit.PROSE)) as report:
+    with follower.reporting(
+        f"{follower.name} offends {_god(follower, reward)}", say=tidy(reason, Limit.PROSE)
+    ) as report:
         report.tone, report.address = "bad", "mention"
         judge(follower, reward, pleased=False, submitted=follower.table.number)
 
@@ -49,11 +60,35 @@ def submit(follower: AnyFollower, kind: RequestKind, description: str, link: str
         raise Refusal("Say what was done, in the description option.")
     if reason := follower.dormant or conduct.lapsed(follower):
         raise Refusal(reason)
-    if kind == "confession":
-        with follower.reporting(f"{follower.name} confesses", say=description) as report:
-            report.tone = "bad"
-            judge(follower, Reward(), pleased=False, submitted=follower.table.number)
-    petitions.file(follower.table, kind, follower, description, link=link)
+    petitions.file(
+        follower.table,
+        kind,
+        follower,
+        description,
+        _confess(follower, description) if kind == "confession" else {},
+        link=link,
+    )
+
+
+def _confess(follower: AnyFollower, description: str) -> dict[str, Any]:
+    """It counts at once. Gives what it cost, in case the GM finds that it was no transgression."""
+    before = {figure.key: figure.value for figure in follower.all_figures()}
+    with follower.reporting(f"{follower.name} confesses", say=description) as report:
+        report.tone = "bad"
+        judge(follower, Reward(), pleased=False, submitted=follower.table.number)
+    moved = {figure.key: before[figure.key] - figure.value for figure in follower.all_figures()}
+    return {"cost": {key: amount for key, amount in moved.items() if amount}}
+
+
+def absolve(follower: AnyFollower, confessed: int, cost: Mapping[str, int]) -> None:
+    """Give back what a confession cost, and leave all that has been played since as it is."""
+    if follower.dormant or confessed < follower.character.admitted:
+        return
+    before = changes.summary(follower)
+    follower.pardon(confessed, cost)
+    if "difficulty" in cost and follower.communes:
+        conduct.settle(follower, conduct.of(follower).difficulty + cost["difficulty"])
+    follower.table.tell(*changes.between(before, changes.summary(follower)))
 
 
 def judge(follower: AnyFollower, reward: Reward, *, pleased: bool, submitted: int, small: bool = False) -> None:
@@ -64,7 +99,9 @@ def judge(follower: AnyFollower, reward: Reward, *, pleased: bool, submitted: in
     if conduct.lapsed(follower):
         table.tell("It is recorded, but the god is not listening.")
         return
-    if outcome == USUAL:
+    if outcome == USUAL and submitted < follower.character.admitted:
+        table.tell("It was done for a former faith, so it is only recorded.")
+    elif outcome == USUAL:
         if pleased:
             follower.please(small=small, submitted=submitted)
         else:
@@ -111,4 +148,5 @@ def _bestow(follower: AnyFollower, outcome: str, reward: Reward, *, pleased: boo
         wanted = figure.value + (reward.amount or 1) * (1 if upward else -1)
         characters.set_figure(follower, figure, value := min(max(wanted, figure.low), figure.high))
         if value != wanted:
-            follower.table.tell(f"It can go no further, so {abs(wanted - value):,} is lost.")
+            why = figure.held_by or "It can go no further"
+            follower.table.tell(f"{why}, so {abs(wanted - value):,} is lost.")

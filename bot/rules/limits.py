@@ -39,6 +39,6 @@ class Limit(Enum):
     def __init__(self, most: int, of: str) -> None:
         self.most, self.of = most, of
 
-    def check(self, count: int) -> None:
+    def check(self, count: int, advice: str = "") -> None:
         if count > self.most:
-            raise Refusal(f"That is over the limit of {self.most:,} {self.of}.")
+            raise Refusal(f"That is over the limit of {self.most:,} {self.of}. {advice}".rstrip())

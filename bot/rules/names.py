@@ -83,11 +83,20 @@ def quoted(typed: str, most: int = 60) -> str:
     return f"“{clip(tidy(typed), most)}”"
 
 
+def beginning(typed: str, names: Mapping[K, str]) -> list[K]:
+    """The keys whose name is what was typed, or else starts with it, or else does after a leading "The"."""
+    if not (wanted := fold(typed)):
+        return []
+    starting = [key for key, name in names.items() if fold(name).startswith(wanted)]
+    if starting:
+        return [key for key in starting if fold(names[key]) == wanted] or starting
+    return [key for key, name in names.items() if name[:4].lower() == "the " and fold(name[4:]).startswith(wanted)]
+
+
 def pick(typed: str, names: Mapping[K, str], what: str) -> K:
     """The one key whose name was typed, whole or by an unambiguous start."""
-    for wanted in filter(None, dict.fromkeys([fold(typed), fold(typed.partition(DOT)[0])])):
-        starting = [key for key, name in names.items() if fold(name).startswith(wanted)]
-        found = [key for key in starting if fold(names[key]) == wanted] or starting
+    for wanted in dict.fromkeys([typed, typed.partition(DOT)[0]]):
+        found = beginning(wanted, names)
         if len(found) == 1:
             return found[0]
         if found:
@@ -101,7 +110,7 @@ def one_of(typed: str, words: Iterable[str], what: str) -> str:
 
 
 def nearest(typed: str, names: Iterable[str], most: int = 3) -> list[str]:
-    matches = process.extract(typed[:100], list(names), processor=utils.default_process, limit=most, score_cutoff=55)
+    matches = process.extract(typed[:100], list(names), processor=utils.default_process, limit=most, score_cutoff=65)
     return [name for name, score, _ in matches if score >= matches[0][1] - 15]
 
 

@@ -32,13 +32,27 @@ def file(
 ) -> None:
     user, character = (follower.character.owner, follower.number) if follower else (table.user, None)
     _require_room(table, user)
-    table.put(Request(table.number, kind, user, table.channel, table.now, character, text, link, secret, details or {}))
+    request = Request(table.number, kind, user, table.channel, table.now, character, text, link, secret, details or {})
+    if twin := next((other for other in table.all(Request) if _repeats(request, other)), None):
+        raise Refusal(f"That is already waiting for the GM, as request #{twin.number}.")
+    table.put(request)
+
+
+def _repeats(new: Request, old: Request) -> bool:
+    """Two deeds may well be told in the same words, but one post, lesson or rise is asked for once."""
+    if new.link:
+        return new.link == old.link
+    return new.kind in ("learn", "stat") and (new.kind, new.character, new.details) == (
+        old.kind,
+        old.character,
+        old.details,
+    )
 
 
 def ask_to_worship(follower: "AnyFollower", act: Act, say: str) -> None:
-    # The ground is settled now, as the scene may have changed by the time the GM looks.
+    # The ground and the hour are settled now, as both may have changed by the time the GM looks.
     ground = follower.ground(act.ground)
-    act = replace(act, ground="ordinary" if ground == "foreign" else ground)
+    act = replace(act, ground="ordinary" if ground == "foreign" else ground, shift=follower.table.clock.shift)
     declared = {key: value for key, value in asdict(act).items() if value is not None}
     file(follower.table, "act", follower, say, declared | {"tradition": follower.key})
 

@@ -75,6 +75,7 @@ class Act:
     sacrifice: int | None = None
     cult: str | None = None
     ground: Ground | None = None
+    shift: Count | None = None  # when, if it has waited for the GM since
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +122,7 @@ class Silence:
     channel: Snowflake
     beat: Count
     shift: Count | None = None  # None in combat, where the clock doesn't lift it
+    secret: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +138,7 @@ class Character(Record, Generic[S]):
     portrait: str = ""
     retired: bool = False
     acted: bool = False
+    admitted: Count = 0  # the entry in which they last changed faith
     combat: Snowflake | None = None
     acted_beat: Count = 0
     rest_day: Count = 0

@@ -1,13 +1,13 @@
 """Rules in layers: the standard ruleset, then a server's house ruleset, then a game's own faiths and miracles."""
 
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from bot.rules.names import DOT, fold, pick
+from bot.rules.names import DOT, beginning, fold, pick
 from bot.rules.refusal import Refusal
 from bot.rules.schema import Lore, Settings, TableSettings
 
@@ -59,6 +59,11 @@ class Catalog(Mapping[str, L], Generic[L]):
         return {key: fold(fields["name"]) for key, fields in self.fields.items()}
 
     @cached_property
+    def namesakes(self) -> Counter[str]:
+        """How many have each folded name. Only two layers between them can make that more than one."""
+        return Counter(self.folded.values())
+
+    @cached_property
     def _by_name(self) -> dict[str, str]:
         return {name: key for key, name in self.folded.items()}
 
@@ -66,12 +71,14 @@ class Catalog(Mapping[str, L], Generic[L]):
         return self._by_name.get(fold(name))
 
     def find(self, typed: str, among: Collection[str] = ()) -> str:
-        """The key that was meant. A whole name may be anywhere, and the start of one must be `among` these."""
-        if typed in self.fields and self.folded[typed] == fold(typed):
-            return typed
+        """The key that was meant. The start of a name is looked for `among` these first."""
         if key := self.named(typed) or self.named(typed.partition(DOT)[0]) or (typed if typed in self else None):
-            return key
-        return pick(typed, {key: self.name(key) for key in among or self}, self.model.noun)
+            return key if key in among else next((own for own in among if self.folded[own] == self.folded[key]), key)
+        near = {key: self.name(key) for key in among}
+        everywhere = {} if beginning(typed, near) else {key: self.name(key) for key in self}
+        # One that is elsewhere is still found, so that the caller can say why it won't do.
+        wide = not near or len(beginning(typed, everywhere)) == 1
+        return pick(typed, everywhere if wide else near, self.model.noun)
 
     def matching(self, typed: str, among: Iterable[str]) -> Iterator[str]:
         wanted, folded = fold(typed), self.folded

@@ -26,8 +26,7 @@ def _expire(table: Table, over: Callable[[Effect], bool]) -> None:
         follower = follow(table, character)
         for effect in effects.remove(follower, over):
             if effect.secret:
-                with follower.reporting(f"{effects.title(effect)} ends", secret=True) as report:
-                    report.address = "mention"
+                effects.confide_end(follower, effect)
             else:
                 table.tell(f"{follower.name}'s {effects.title(effect)} ends.")
 
@@ -57,7 +56,7 @@ def start_combat(table: Table) -> None:
 def next_round(table: Table, count: int = 1, *, after_beat: int | None = None) -> None:
     scene = _fight(table)
     if after_beat not in (None, scene.beat):
-        raise Refusal(f"The combat has moved on to round {scene.round} since then. Use the newest button.")
+        raise Refusal(f"That round is over, and this is round {scene.round}. Use the newest button.")
     if not 1 <= count <= _MOST_ROUNDS:
         raise Refusal(f"Go on by 1 to {_MOST_ROUNDS} rounds at a time.")
     with table.reporting(Report(f"Round {scene.round + count}", story=False)):
@@ -100,8 +99,6 @@ def _leave_combat(follower: AnyFollower) -> None:
 
 def _close_combat(table: Table) -> None:
     scene = table.scene()
-    for follower in fighters(table, scene.channel):
-        _leave_combat(follower)
     table.put(replace(scene, round=0, round_began=0, beat=scene.beat + 1))
     shift = table.clock.shift
     _expire(
@@ -111,6 +108,9 @@ def _close_combat(table: Table) -> None:
             and (effect.until in ("rounds", "combat") or (effect.until == "time" and effect.ends <= shift))
         ),
     )
+    # Last, so that what they finish, or fail at, falls outside the combat.
+    for follower in fighters(table, scene.channel):
+        _leave_combat(follower)
 
 
 def end_combat(table: Table) -> None:
@@ -180,9 +180,9 @@ def allow(follower: AnyFollower, *, leave: bool) -> None:
         raise Refusal(f"{follower.name} is not in a combat. `/scene status` shows who is.")
     if not leave and not character.silences:
         raise Refusal(f"{follower.name} has no unanswered miracle. To let them out of a fight, add to: leave combat.")
-    with follower.reporting(
-        f"{follower.name} {'leaves the combat' if leave else 'may ask again'}", story=leave
-    ) as report:
+    title = f"{follower.name} {'leaves the combat' if leave else 'may ask again'}"
+    secret = not leave and all(silence.secret for silence in character.silences)
+    with follower.reporting(title, secret=secret, story=leave) as report:
         report.address = "mention"
         if leave:
             _leave_combat(follower)

@@ -34,6 +34,7 @@ def fall(follower: "AnyFollower", miracle: str) -> None:
     if follower.rules.table.free_retries:
         return
     scene = follower.scene
-    silence = Silence(miracle, scene.channel, scene.beat, None if scene.round else follower.table.clock.shift)
+    shift = None if scene.round else follower.table.clock.shift
+    silence = Silence(miracle, scene.channel, scene.beat, shift, follower.table.report.secret)
     follower.character = replace(follower.character, silences=(*_holding(follower), silence))
     follower.table.tell(f"It can't be asked for again until {until(follower)}.")

@@ -55,7 +55,7 @@ def _grant(table: Table, request: Request, reward: Reward) -> None:
                 raise Refusal(f"{follower.name} has changed faith since, so the request can only be denied.")
             follower.worship(Act(**declared))
         case "stat":
-            characters.apply_stats(petitioner(table, request), details["stats"])
+            characters.raise_stats(petitioner(table, request), details["stats"])
         case "learn":
             _teach(petitioner(table, request), **details)
         case "proposal":
@@ -73,7 +73,7 @@ def _teach(follower: AnyFollower, miracle: str, cult: str | None = None) -> None
 
 def _foresee(table: Table, request: Request) -> list[str]:
     if request.kind == "confession":
-        return ["It has already counted as a transgression. Approve lets it stand, and Deny takes it back."]
+        return ["It has already counted as a transgression. Approve lets it stand, and Deny gives back what it cost."]
     if request.kind == "question":
         return ["The god owes a clear, true answer."]
     trial = table.fork(gm=True)
@@ -144,6 +144,8 @@ def decide(table: Table, request: Request, *, approve: bool, note: str = "", rew
         report.note, report.story = note, bool(note) or request.kind not in _UNTOLD
         if approve:
             _grant(table, request, reward or Reward())
+        elif character and request.kind == "confession":
+            judgement.absolve(follow(table, character), request.number, request.details.get("cost", {}))
 
 
 def withdraw(table: Table, request: Request) -> None:

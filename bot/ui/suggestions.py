@@ -11,6 +11,7 @@ from bot.rules.follower import AnyFollower
 from bot.rules.names import DOT, clip, fold, present
 from bot.rules.records import Character
 from bot.rules.settings import find_setting, settings, split
+from bot.store.directory import Ruleset
 from bot.ui.posts import MOST_CHOICES
 from bot.ui.views.sheet import terms
 
@@ -235,6 +236,10 @@ def setting_values(turn: Turn, typed: str, options: Options) -> Suggestions:
 
 def ruleset_names(turn: Turn, typed: str, options: Options) -> Suggestions:
     return _labelled(((f"{name}{DOT}{about}", name) for name, about in rulesets.offered(turn).items()), typed)
+
+
+def own_rulesets(turn: Turn, typed: str, options: Options) -> Suggestions:
+    return _words((ruleset.name for ruleset in turn.home.all(Ruleset)), typed)
 
 
 def games(turn: Turn, typed: str, options: Options) -> Suggestions:

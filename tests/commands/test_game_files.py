@@ -50,7 +50,8 @@ async def test_a_large_game_is_gzipped_and_restored_beside_itself_with_its_gm_an
     assert len(json.loads(gzip.decompress(file))["entries"]) == 4
     assert "Main game 2" in await sim.home.admin.at(copy)("game import", file=("main-game.json.gz", file))
     await sim.wait(hours=2)
-    assert sum("Still waiting" in post.text for post in sim.posts(sim.home.table)) == 2
+    for channel in sim.home.table, copy:
+        assert sum("Still waiting" in post.text for post in sim.posts(channel)) == 1
     await gm.at(copy).does("gm favour", character="Tamsin")
     assert ((await ana.at(copy).export())["favour"], (await ana.export())["favour"]) == (3, 0)
 

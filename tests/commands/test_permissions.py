@@ -119,6 +119,7 @@ COMMANDS = {
     "ruleset set": by(ADMIN, key="fate.ace", value="1"),
     "ruleset reset": by(ADMIN),
     "ruleset create": by(ADMIN, name="Grim"),
+    "ruleset delete": by(ADMIN, name="Spare"),
     "ruleset use": by(ADMIN, name="One Deck"),
     "ruleset export": by(ANYONE),
     "ruleset import": by(ADMIN, file=file("house-rules.toml")),
@@ -191,6 +192,7 @@ class Walk:
         other_gm, self.arena = home.member("other"), home.guild.create_text_channel("arena")
         await admin("game create", name="Second", channel=home.guild.create_text_channel("second"), gm=other_gm)
         await admin("ruleset set", key="fate.min_difficulty", value="6")
+        await admin("ruleset create", name="Spare")
         away = sim.server()
         self.people = {"owner": owner, "player": await home.player("Wren", "Ilvane"), "gm": gm}
         self.people |= {"other gm": other_gm, "admin": admin, "stranger": away.admin}
@@ -345,7 +347,7 @@ async def test_no_suggestion_gives_away_what_its_reader_may_not_use(walk):
                 offered = " ".join(await person.suggest(name, option, **others))
                 case = f"{name} {option} as {role}: {offered}"
                 assert role in OWNER or SECRET not in offered, case
-                assert role != "stranger" or not re.search("Wren|Mirel|Second$|this server", offered), case
+                assert role != "stranger" or not re.search("Wren|Mirel|Second$|Spare$|this server", offered), case
                 if role not in OWNER and option in GUARDED.get(name, ()):
                     assert not re.search("Tamsin", offered) if name == "undo" else not offered, case
     assert await walk.stored() == walk.before

@@ -98,6 +98,7 @@ async def test_a_post_is_submitted_as_a_deed_by_its_author_or_the_gm(sim):
         card = await person.submit_as_deed(post)
         assert "Mirel's deed" in card
         assert f"/{sim.home.table.id}/{post.id}" in card
+        await gm.press(card, "Deny")
 
 
 async def test_a_webhooks_post_is_the_deed_of_the_character_who_signed_it(sim):

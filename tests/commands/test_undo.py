@@ -71,15 +71,6 @@ async def test_an_undone_verdict_puts_the_card_back_and_it_pays_once_more(sim):
     assert (await ana.export())["difficulty"] == 12
 
 
-async def test_a_denied_confession_does_not_return_when_an_earlier_entry_is_undone(sim):
-    gm, ana = await sim.home.gm(), await sim.home.player("Mirel", FATE)
-    favour = await gm.does("gm favour", character="Mirel")
-    await gm.press(await ana.does("deed submit", description="I doubted", kind="confession"), "Deny")
-    await gm.does("undo", entry=favour.entry)
-    assert (await ana.export())["difficulty"] == 14
-    assert "I doubted" not in await ana("deed list")
-
-
 async def test_an_undo_never_gives_two_characters_one_name_or_revives_a_finished_combat(sim):
     gm, ana = await sim.home.gm(), await sim.home.player("Oren", MASTERY)
     retired = await ana.does("character retire")

@@ -264,5 +264,5 @@ def test_a_novice_swaps_prayers_freely_but_more_need_the_gm(game):
     assert ana.miracles == ["omen", "tally"]
     game.decide(request)
     assert ana.miracles == ["omen", "tally", "ward"]
-    with refused("no miracles to swap.*/character learn"):
+    with refused("miracles are set.*/character learn"):
         ana.prepare("Ember")

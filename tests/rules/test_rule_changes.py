@@ -76,7 +76,7 @@ def test_a_character_waits_unharmed_while_the_faith_is_gone_or_the_tradition_is_
 def test_the_gm_can_convert_a_character_whose_tradition_is_off(game):
     ana = game.seat("Lantern")
     game.amend({"fate.enabled": False})
-    with refused("no faith called"):
+    with refused("Fate, which is switched off"):
         game.seat("Lantern", "Bo")
     ana.gm(characters.convert, "Sol")
     assert ana.pools == ["Grace 40/40"]

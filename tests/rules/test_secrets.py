@@ -70,7 +70,9 @@ def test_an_open_conjuration_does_not_name_the_secret_one_that_it_replaces(game)
     game.amend({"tenets.start_favour": 3})
     ana = game.seat("Wrath")
     ana.cast("Minor Summon: Weapon", secret=True)
-    assert "It replaces an earlier conjuration." in ana.cast("Minor Summon: Animal")
+    cast = ana.cast("Minor Summon: Animal")
+    assert "replaces" not in cast
+    assert (cast.reports[1].title, cast.reports[1].secret) == ("Minor Summon: Weapon ends", True)
 
 
 def test_a_secret_question_its_card_and_its_answer_are_all_secret(game):

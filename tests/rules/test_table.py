@@ -48,7 +48,7 @@ def test_a_round_needs_a_combat_and_its_button_works_once(game):
         game.round()
     (beat,) = game.fight().report.offers[0].about
     game.move(scenes.next_round, after_beat=beat)
-    with refused("moved on to round 2"):
+    with refused("this is round 2"):
         game.move(scenes.next_round, after_beat=beat)
     with refused("1 to 100 rounds"):
         game.round(0)
@@ -216,7 +216,7 @@ RECORDED = "It is recorded."
     ("faith", "small", "deed", "transgression"),
     [
         ("Lantern", RECORDED, "Difficulty 14 → 12.", "Difficulty 12 → 14."),
-        ("Dawn", "Gains 1 favour.", "Gains 2 favour, and 4 is lost", "Disapproval: favour 3 → 0"),
+        ("Dawn", "Gains 1 favour.", "Gains 2 favour. The other 4 is lost", "Disapproval: 3 favour is lost"),
         ("Helion", RECORDED, RECORDED, RECORDED),
         ("Oak", RECORDED, RECORDED, RECORDED),
         ("Sol", RECORDED, RECORDED, RECORDED),

@@ -51,7 +51,7 @@ def test_below_will_1_nothing_is_cast_or_gained(game):
 
 def test_favour_is_at_most_will_and_the_excess_is_lost_aloud(game):
     ana = game.seat("Dawn", will=2)
-    assert game.decide(ana.submit()).lines == ["Gains 2 favour, and 4 is lost: Will 2 holds only 2."]
+    assert game.decide(ana.submit()).lines == ["Gains 2 favour. The other 4 is lost, as Will 2 holds only 2."]
     ana.set(will=1)
     assert ana.pools == ["Favour 1/1"]
 

@@ -1,5 +1,6 @@
 """Migrations, upgrades, and the databases of other releases."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +13,7 @@ from alembic.script import ScriptDirectory
 import migrations
 from bot.rules.records import Character
 from bot.rules.traditions import TRADITIONS
-from bot.store import codec, copies, database
+from bot.store import codec, copies, database, deltas
 from bot.store.store import Store
 from bot.store.tables import metadata
 from tests.store.audit import audit, connected, contents
@@ -80,7 +81,9 @@ async def test_every_releases_database_opens_whole(dump, tmp_path, database_url)
         loaded.append(server.books[book][shelf][key])
     await store.close()
     # A field that a later release forgot would be dropped in silence.
-    assert [codec.text(codec.dump(record)) for record in loaded] == [row[4] for row in rows]
+    for record, row in zip(loaded, rows, strict=True):
+        differences = deltas.between(json.loads(row[4]), codec.dump(record))
+        assert [(path, stored) for path, stored, _ in differences if stored is not None] == []
     if dump == DUMPS[-1]:
         assert {record.shelf for record in loaded} == set(codec.KINDS)
         assert {record.tradition for record in loaded if isinstance(record, Character)} == set(TRADITIONS)

@@ -248,6 +248,10 @@ class Adept(Follower[MasteryState, MasteryHouse, God, DomainMiracle]):
 
     def complete(self, working: Working) -> None:
         miracle, will = self.miracles[working.call.miracle], self.state.will
+        if working.call.miracle not in self.repertoire():
+            self.table.judge("It lapses", "bad")
+            self.table.tell(self.lacks(working.call.miracle))
+            return
         if miracle.attack:
             self.table.tell(f"{self._attack()}. It is neither a spell attack nor a weapon attack.")
         if miracle.resisted:

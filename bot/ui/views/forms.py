@@ -1,6 +1,7 @@
 """Forms to fill in, and the few questions that need a second press."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 
 from bot.play import queue
 from bot.play.turn import Turn, Who
@@ -13,7 +14,8 @@ from bot.ui.posts import Button, Form, Input, Option, Post, control, notice
 _BOXES = 5
 
 
-def stats(turn: Turn, who: Who) -> Form:
+def stats(turn: Turn, who: Who, shown: str = "") -> Form:
+    """The id keeps what the boxes first held, so that one left alone can't undo a change made meanwhile."""
     follower = turn.own(who)
     inputs = [
         Input(
@@ -26,7 +28,13 @@ def stats(turn: Turn, who: Who) -> Form:
         for figure in follower.figures()
         if not figure.pool
     ]
-    return Form(f"{follower.name}'s stats", control("stats", turn.game.id, follower.number), inputs[:_BOXES])
+    shown = shown or ",".join(box.value for box in inputs[:_BOXES])
+    return Form(f"{follower.name}'s stats", control("stats", turn.game.id, follower.number, shown), inputs[:_BOXES])
+
+
+def changed_stats(answers: Mapping[str, str], shown: str) -> dict[str, str]:
+    boxes = zip_longest(answers.items(), shown.split(",")[: len(answers)])
+    return {stat: value for (stat, value), was in boxes if value.strip() not in ("", was)}
 
 
 def heresy(turn: Turn, who: Who) -> Form:

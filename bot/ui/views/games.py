@@ -3,6 +3,7 @@
 import discord
 
 from bot.play import rulesets
+from bot.play.archives import require_keeper
 from bot.play.referee import Outcome
 from bot.play.turn import Turn, default_game
 from bot.rules.names import DOT, listing, plural, present
@@ -76,8 +77,7 @@ def _lacking(may: discord.Permissions) -> str:
 
 
 def check(turn: Turn, interaction: discord.Interaction, page: int = 0) -> Post:
-    if not turn.gm:
-        turn.require("admin")
+    require_keeper(turn)
     guild, game, problems = interaction.guild, turn.game, []
     assert guild is not None
     if lacking := _lacking(interaction.app_permissions):

@@ -43,17 +43,26 @@ def new(turn: Turn, section: str, tradition: str, house: bool | None) -> Subject
 
 def named(turn: Turn, section: str, typed: str, house: bool | None) -> Subject:
     house = lore.for_the_house(turn, house)
-    part, _, key = lookup.find_one(_rules(turn, house=house), typed, section).rpartition(".")
+    rules = _rules(turn, house=house)
+    # Names are those that this game shows, since they are what was suggested.
+    path = lookup.find_one(turn.table.rules, typed, section)
+    if path not in lookup.topics(rules):
+        raise Refusal("That is this game's own, not the house ruleset's. Add house: False to change it.")
+    part, _, key = path.rpartition(".")
     return Subject(part, key, house)
 
 
-def recalled(turn: Turn, part: str, sealed: str, house: int) -> Subject:
-    """From a form's id, which holds a digest because a key can be too long for it."""
+def recalled(turn: Turn, part: str, sealed: str, house: int, shown: str = "") -> Subject:
+    """From a form's id, which holds digests: of the key, which can be too long for it, and of what was `shown`."""
     model = SECTIONS[one_of(part, SECTIONS, "kind of lore")]
     catalog = _rules(turn, house=bool(house)).catalog(model)
     key = next((key for key in catalog if digest(key) == sealed), None) if sealed else None
     if sealed and not key:
         raise Refusal(f"That {model.noun} is no longer in the rules.")
+    if key and shown and shown != digest(repr(catalog[key])):
+        raise Refusal(
+            f"{catalog.name(key)} has been changed since this form was opened. Check it with `/lookup` first."
+        )
     return Subject(part, key, bool(house))
 
 
@@ -66,4 +75,5 @@ def form(turn: Turn, subject: Subject) -> Form:
         for box in forms.boxes(model, current, rules)
     ]
     title = f"Edit {current.name}" if current else f"{'A new' if turn.gm or house else 'Propose a'} {model.noun}"
-    return Form(title, control("lore", turn.game.id, part, digest(key) if key else "", int(house)), inputs)
+    sealed, shown = (digest(key), digest(repr(current))) if key else ("", "")
+    return Form(title, control("lore", turn.game.id, part, sealed, int(house), shown), inputs)

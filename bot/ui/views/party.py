@@ -80,6 +80,12 @@ def deck_status(turn: Turn) -> Post:
     for suit in deck.SUITS:
         if seen := [face[:-1] for card, face in deck.FACES.items() if card in held.discards and face[-1] == suit]:
             lines.append(f"{suit} {' '.join(seen)}")
+    if turn.gm and held.hidden:
+        lines.append(
+            text.escape(
+                f"Of the unseen, these were drawn in secret: {' '.join(map(deck.FACES.__getitem__, held.hidden))}"
+            )
+        )
     character = turn.active()
     follower = follow(table, character) if character else None
     if follower and follower.communes and not conduct.lapsed(follower):

@@ -7,7 +7,7 @@ from bot.files import spreadsheets
 from bot.play import lore, rulesets
 from bot.play.turn import Turn
 from bot.rules import amendments, fields, lookup
-from bot.rules.names import DOT, clip, slug
+from bot.rules.names import DOT, clip, listing, slug
 from bot.rules.rulebook import standard
 from bot.rules.settings import CHAPTERS, find_setting, settings
 from bot.store.ledger import Entry
@@ -56,7 +56,8 @@ async def history(turn: Turn, page: int = 0) -> Post:
     def line(entry: Entry) -> str:
         report = entry.told()[0]
         who = text.user(entry.actor) if entry.actor else "somebody"
-        what = clip(" ".join(report.lines[:2]) or report.title, 160)
+        changes = [line for line in report.lines if not line.startswith("(")]
+        what = clip(listing(changes, most=2), 200) if changes and entry.kind != "game" else report.title
         return f"**Version {entry.edition}**{DOT}{who}{DOT}{text.ago(entry.at)}\n{text.escape(what)}"
 
     entries = await rulesets.history(turn)

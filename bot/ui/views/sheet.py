@@ -14,7 +14,11 @@ _MIRACLES, _WAITING, _EFFECTS, _VOWS = 10, 3, 6, 8
 
 
 def terms(quote: Quote) -> str:
-    return quote.cost if quote.chance is None else f"{quote.cost}{DOT}{float(quote.chance):.0%}"
+    if (chance := quote.chance) is None:
+        return quote.cost
+    # Rounding must not promise a certainty, or deny a chance.
+    percent = min(max(round(chance * 100), chance > 0), 100 - (chance < 1))
+    return f"{quote.cost}{DOT}{percent:d}%"
 
 
 def doings(turn: Turn, follower: AnyFollower, *, private: bool, most: int) -> list[str]:
@@ -36,11 +40,13 @@ def _section(heading: str, lines: list[str]) -> list[str]:
 
 def _miracles(follower: AnyFollower, *, secrets: bool) -> list[str]:
     repertoire = follower.repertoire()
+    working = follower.character.working
+    busy = working is not None and bool(working.call.miracle) and (secrets or not working.call.secret)
     ready: list[str] = []
     waiting: list[str] = []
     for key in islice(repertoire, _MIRACLES):
         quote = follower.quote(key)
-        can = quote.affordable and not (secrets and silences.silent(follower, key))
+        can = quote.affordable and not busy and not (secrets and silences.silent(follower, key))
         (ready if can else waiting).append(f"{follower.miracles.name(key)}{DOT}{terms(quote)}")
     waiting = waiting[:_WAITING]
     more = len(repertoire) - len(ready) - len(waiting)
@@ -64,9 +70,9 @@ def _vows(turn: Turn, follower: AnyFollower) -> list[str]:
 async def _sheet(turn: Turn, follower: AnyFollower, *, private: bool) -> Post:
     character, game = follower.character, turn.game.id
     faiths = listing(follower.faiths.names(follower.worships())) or "a forgotten faith"
-    barred = follower.dormant or conduct.lapsed(follower)
+    barred, faithless = follower.dormant or conduct.lapsed(follower), conduct.standing(follower) == "faithless"
     lines = [
-        text.escape(f"{follower.role} of {faiths}"),
+        text.escape(f"{'Once ' if faithless else ''}{follower.role} of {faiths}"),
         *map(text.pool, follower.pools()),
         *(
             text.escape(line)
@@ -75,7 +81,7 @@ async def _sheet(turn: Turn, follower: AnyFollower, *, private: bool) -> Post:
         ),
         *([] if barred else _miracles(follower, secrets=private and turn.table.may_see(True, character.owner))),
         *_section("Active", doings(turn, follower, private=private, most=_EFFECTS)),
-        *_vows(turn, follower),
+        *([] if faithless else _vows(turn, follower)),
     ]
     post = Post(character.name, next(text.chunks(lines, most=60)), footer=f"{follower.title} · {turn.table.clock}")
     post.private, post.portrait = private, await reports.portrait(turn, character.number)

@@ -131,6 +131,8 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
             return f"{wanted.name} is a kind of power that is banned here ({wanted.power}). `/prepare` lists the rest."
         if miracle not in self._fitting():
             return f"{self.faith.name} doesn't grant {wanted.name}. `/prepare` lists what fits the portfolio."
+        if miracle in self.state.prepared:
+            return f"{wanted.name} no longer fits in a pool of {self.state.pool}. Choose again with `/prepare`."
         return f"{wanted.name} is not prepared. Change the repertoire in a ceremony with `/prepare`."
 
     def learn(self, typed: str, cult: str | None) -> None:
@@ -247,7 +249,7 @@ class Priest(Follower[GraceState, GraceHouse, Patron, GraceMiracle]):
         self.table.tell("The next ceremony is one rite with prayer, and restores all Grace too: `/prepare`.")
 
     def menu(self) -> Menu:
-        return Menu("repertoire", self._fitting(), list(self.repertoire()))
+        return Menu("repertoire", self._fitting(), list(self.repertoire()), ceremony=True)
 
     def budget(self, chosen: Sequence[str]) -> tuple[str, bool]:
         used = self._held + sum(map(self._share, chosen))

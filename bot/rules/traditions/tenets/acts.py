@@ -4,36 +4,40 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.rules.names import plural
-from bot.rules.records import Act
+from bot.rules.records import Act, Clock
 from bot.rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from bot.rules.traditions.tenets.devout import Devout
 
 
+def _when(devout: "Devout", act: Act) -> Clock:
+    return devout.table.clock if act.shift is None else Clock(act.shift)
+
+
 def pray(devout: "Devout", act: Act) -> int:
-    day = devout.table.clock.day
+    day = _when(devout, act).day
     if devout.state.prayer_day == day:
         raise Refusal(f"{devout.name} has already prayed on day {day}. Try another act, or wait for tomorrow.")
-    devout.state = replace(devout.state, prayer_day=day)
+    devout.state = replace(devout.state, prayer_day=max(day, devout.state.prayer_day))
     temple = devout.ground(act.ground) == "sacred"
     devout.table.tell(f"An unbroken hour of prayer{', on sacred ground' if temple else ''}.")
     return devout.house.temple_gain if temple else devout.house.prayer_gain
 
 
 def do_penance(devout: "Devout", act: Act) -> int:
-    clock = devout.table.clock
+    clock = _when(devout, act)
     if devout.state.penance_shift == clock.shift:
         raise Refusal(f"{devout.name} has already done penance this shift. Wait for the GM to move the clock.")
     if clock.shift == clock.night and devout.state.vigil_day == clock.day:
         raise Refusal(f"{devout.name} is keeping vigil tonight, which leaves no time for penance. Try an offering.")
-    devout.state = replace(devout.state, penance_shift=clock.shift)
+    devout.state = replace(devout.state, penance_shift=max(clock.shift, devout.state.penance_shift))
     devout.table.tell("It takes the shift, whose short rest restores no Stamina or arcane fatigue.")
     return devout.house.penance_gain
 
 
 def keep_vigil(devout: "Devout", act: Act) -> int:
-    clock, character = devout.table.clock, devout.character
+    clock, character = _when(devout, act), devout.character
     if devout.state.vigil_day == clock.day:
         raise Refusal(f"{devout.name} is already keeping vigil tonight. Try another act.")
     if devout.state.penance_shift == clock.night:
@@ -42,7 +46,7 @@ def keep_vigil(devout: "Devout", act: Act) -> int:
         raise Refusal(f"{devout.name} has slept on day {clock.day}. A vigil must wait for tomorrow.")
     if not devout.house.vigil_gain:
         return 0  # to be refused, which must come before the die
-    devout.state = replace(devout.state, vigil_day=clock.day)
+    devout.state = replace(devout.state, vigil_day=max(clock.day, devout.state.vigil_day))
     devout.table.tell(
         f"The night's watch deals {devout.table.roll(1, devout.house.vigil_die)[0]} fatigue damage "
         f"(1d{devout.house.vigil_die}).",

@@ -1,6 +1,6 @@
 """The devout: holding favour, working miracles with it, and falling under disapproval."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import get_args
@@ -63,9 +63,10 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         return replace(self.state, favour=self._most) if self.state.favour > self._most else self.state
 
     def figures(self) -> list[Figure]:
+        barred = f"{self.name} is under disapproval" if self.state.disapproval else ""
         return [
             Figure("will", "Will", self.state.will, -1, 6),
-            Figure("favour", "Favour", self.state.favour, 0, 0 if self.state.disapproval else self._most, pool=True),
+            Figure("favour", "Favour", self.state.favour, 0, 0 if barred else self._most, pool=True, held_by=barred),
             Figure(
                 "disapproval",
                 "Disapproval",
@@ -150,7 +151,10 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
         text, lasting = effects.work(self, call, values)
         level = miracle.level if miracle.conjuration else ""
         for old in effects.remove(self, lambda effect: bool(level) and effect.source == level):
-            self.table.tell(f"It replaces {'an earlier conjuration' if old.secret else old.name}.")
+            if old.secret and not call.secret:
+                effects.confide_end(self, old)
+            else:
+                self.table.tell(f"It replaces {old.name}.")
         effects.sustain(self, call, text, lasting, source=level)
         if miracle.question:
             petitions.ask_god(self, question, secret=call.secret)
@@ -188,8 +192,12 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
     def _gain(self, gain: int) -> None:
         kept = min(gain, self._most - self.state.favour)
         self.state = replace(self.state, favour=self.state.favour + kept)
-        lost = f", and {gain - kept:,} is lost: Will {self.state.will} holds only {self._most}" if kept < gain else ""
-        self.table.tell(f"Gains {kept} favour{lost}.")
+        lost = (
+            f" The other {gain - kept:,} is lost, as Will {self.state.will} holds only {self._most}."
+            if kept < gain
+            else ""
+        )
+        self.table.tell(f"Gains {kept} favour.{lost}")
 
     def sleepless(self) -> str:
         return "keeping vigil" if self.state.vigil_day == self.table.clock.day else ""
@@ -207,8 +215,16 @@ class Devout(Follower[TenetsState, TenetsHouse, Deity, TenetMiracle]):
             self._gain(self.house.small_gain if small else self.house.trial_gain)
 
     def offend(self) -> None:
-        self.table.tell(f"Disapproval: favour {self.state.favour} → 0, and no act gains any until a deed atones.")
+        lost = f"{self.state.favour} favour is lost, and " if self.state.favour else ""
+        self.table.tell(f"Disapproval: {lost}no act gains favour until a deed atones.")
         self.state = self.with_figure("disapproval", True)
+
+    def pardon(self, offence: int, cost: Mapping[str, int]) -> None:
+        state = self.state
+        if state.offended_at != offence or (state.disapproval and "disapproval" not in cost):
+            return  # another offence stands, before it or since
+        favour = min(state.favour + cost.get("favour", 0), self._most)
+        self.state = replace(state, favour=favour, disapproval=False, offended_at=0)
 
     def forsake(self) -> None:
         self.state = replace(self.state, favour=0)

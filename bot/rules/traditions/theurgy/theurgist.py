@@ -147,7 +147,8 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         return [*pools, Pool("Magic Points", state.magic_points, state.pow)]
 
     def hint(self) -> str:
-        return "" if any(member.pool for member in self.state.cults.values()) else self.refill
+        empty = not any(member.pool for member in self.state.cults.values())
+        return self.refill if empty and any(map(self.capacity, self.state.cults)) else ""
 
     def check_arrival(self) -> None:
         cults = self.state.cults
