@@ -61,6 +61,8 @@ def _under(table: Table, house: Rulebook) -> Table:
 
 
 def _between(before: Table, after: Table, paths: list[str]) -> list[str]:
+    if not changes.of_substance(before.rules, after.rules, paths):
+        return []
     stuck = [
         f"Request #{request.number} can't be approved under these rules, and waits to be denied."
         for request in after.all(Request)

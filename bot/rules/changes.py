@@ -1,14 +1,16 @@
 """How a character differs before and after: for previews, undo and changes of rules."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import filterfalse
 
 from bot.rules import conduct, effects
 from bot.rules.commune import borrows
 from bot.rules.follower import AnyFollower
 from bot.rules.names import listing, present
+from bot.rules.rulebook import Rulebook
 from bot.rules.schema import TableSettings
+from bot.rules.settings import settings, split
 from bot.rules.table import Table
 from bot.rules.traditions import TRADITIONS, follow
 
@@ -86,10 +88,21 @@ def _line(was: AnyFollower, now: AnyFollower, among: Collection[str] | None = No
     return [f"{now.name}: {' '.join(differences)}"] if differences else []
 
 
+def of_substance(before: Rulebook, after: Rulebook, paths: Iterable[str]) -> list[str]:
+    """Without those where only the description changes, which touches nobody."""
+
+    def bare(rules: Rulebook, path: str) -> object:
+        model, key = split(path)
+        fields = rules.catalog(model).fields.get(key)
+        return fields and {**fields, "text": ""}
+
+    return [path for path in paths if path in settings() or bare(before, path) != bare(after, path)]
+
+
 def under_new_rules(before: Table, after: Table, paths: Collection[str]) -> list[str]:
     """The same, when the rules at `paths` are all that differs. Those whom they can't reach are passed over."""
     edited: dict[str, dict[str, None]] = defaultdict(dict)
-    for path in paths:
+    for path in of_substance(before.rules, after.rules, paths):
         part, _, key = path.rpartition(".")
         edited[part][key] = None
     parts, chapters = set(edited), {part.partition(".")[0] for part in edited}

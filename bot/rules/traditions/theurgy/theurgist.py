@@ -305,8 +305,13 @@ class Theurgist(Follower[TheurgyState, TheurgyHouse, Cult, CultMiracle]):
         self.state = self.state.amend(cult, pool=0)
 
     def learnable(self) -> Collection[str]:
-        known = self.state.cults
-        return dict.fromkeys(k for c in self.worships() for k in self._within_rank(c) if k not in known[c].miracles)
+        open_: dict[str, Tier] = {}
+        for cult in self.worships():
+            unknown = dict(self._within_rank(cult))
+            for key in self.state.cults[cult].miracles:
+                unknown.pop(key, None)
+            open_ |= unknown
+        return open_
 
     def learn(self, typed: str, cult: str | None) -> None:
         key = self.miracles.find(typed, self.learnable())
