@@ -66,7 +66,7 @@ async def _warm_up(bot: Orison) -> None:
     sys.setswitchinterval(0.001)
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 3, 500)  # few collections, and none of the young ones long
+    gc.set_threshold(10_000, 3, 20)  # few collections, and none of the young ones long
 
 
 async def _serve(bot: Orison, token: str) -> None:

@@ -73,8 +73,21 @@ def find(rules: Rulebook, typed: str, sections: tuple[str, ...] = ()) -> list[st
     return paths
 
 
+def _exactly(rules: Rulebook, typed: str, section: str) -> Iterator[str]:
+    played = characters.played(rules)
+    models = [model for model in SECTIONS.values() if model.section == section and TRADITIONS[model.chapter] in played]
+    part, _, key = typed.rpartition(".")
+    if SECTIONS.get(part) in models:
+        yield from [typed] if key in rules.catalog(SECTIONS[part]) else []
+        return
+    wanted = fold(typed)
+    for catalog in map(rules.catalog, models):
+        yield from (catalog.path(key) for key, name in catalog.folded.items() if name == wanted)
+
+
 def find_one(rules: Rulebook, typed: str, section: str) -> str:
-    paths = find(rules, typed, (section,))
+    # A suggestion or a whole name is found in the catalogs, which spares indexing every topic after each change.
+    paths = list(_exactly(rules, typed, section)) or find(rules, typed, (section,))
     if len(paths) > 1:
         raise Refusal(f"That could be {listing((topics(rules)[p].label for p in paths), 'or')}. Pick a suggestion.")
     return paths[0]

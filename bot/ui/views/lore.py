@@ -45,10 +45,9 @@ def named(turn: Turn, section: str, typed: str, house: bool | None) -> Subject:
     house = lore.for_the_house(turn, house)
     rules = _rules(turn, house=house)
     # Names are those that this game shows, since they are what was suggested.
-    path = lookup.find_one(turn.table.rules, typed, section)
-    if path not in lookup.topics(rules):
+    part, _, key = lookup.find_one(turn.table.rules, typed, section).rpartition(".")
+    if key not in rules.catalog(SECTIONS[part]):
         raise Refusal("That is this game's own, not the house ruleset's. Add house: False to change it.")
-    part, _, key = path.rpartition(".")
     return Subject(part, key, house)
 
 
