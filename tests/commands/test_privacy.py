@@ -98,5 +98,5 @@ async def test_erasing_a_character_named_for_a_common_word_leaves_other_peoples_
     cast = await bo.does("cast", miracle="Raised Palm", say="Halt, in the name of the sun")
     await bo.does("deed submit", description="Held the bridge")
     await erase(ana)
-    assert cast.text.splitlines()[:5] == (await bo("history", entry=cast.entry)).text.splitlines()[:5]
+    assert cast.text.splitlines()[:5] == (await bo("history", entry=cast.entry)).text.splitlines()[1:6]
     assert "Held the bridge" in await gm("gm queue")

@@ -24,7 +24,7 @@ def _line(turn: Turn, entry: Entry, character: int) -> str:
     details = [
         text.escape(clip(left, 90)),
         "secret" if told[0].secret and told[0].visible_to(turn.actor.user, turn.gm) else "",
-        text.user(entry.actor) if entry.actor and entry.actor != told[0].player else "",
+        "played by the GM" if told[0].by_gm else "",
         text.ago(entry.at),
         text.post_link(entry.server, turn.store.post_of(entry)),
     ]
@@ -61,5 +61,6 @@ async def entry(turn: Turn, number: int, page: int = 0) -> Post:
         heading = [] if report is visible[0] else [f"\n{text.bold(report.title)}"]
         lines += [*heading, *reports.opening(report), *map(text.escape, report.lines), *reports.closing(report)]
     post = Post(visible[0].title, tone=visible[0].tone, footer=reports.footer(found, visible[0]))
+    post.content = f"By {text.user(found.actor)}, {text.ago(found.at)}" if found.actor else ""
     post.buttons.append(Button("History", control("history", turn.game.id, 0, "", 0)))
     return paged_lines(post, lines, page=page, turning=control("entry", turn.game.id, number))
