@@ -164,11 +164,11 @@ def _parse(lines: Iterator[bytes]) -> Any:
         if not (entry := _ENTRY_LINE.fullmatch(line)):
             return line
         aside.append(entry[1])
-        return b'{"aside":%d}%b' % (len(aside) - 1, entry[2])
+        return b'{"#aside":%d}%b' % (len(aside) - 1, entry[2])
 
     def packed(found: dict[str, Any]) -> Any:
-        if found.keys() == {"aside"}:
-            return aside[found["aside"]]
+        if found.keys() == {"#aside"}:
+            return aside[found["#aside"]]
         return orjson.dumps(found) if "reports" in found and "number" in found else found
 
     return json.loads(b"".join(map(shortened, lines)).decode("utf-8-sig"), object_hook=packed)
