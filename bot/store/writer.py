@@ -58,6 +58,7 @@ class Writer:
         self._engine, self._sqlite, self._sql = engine, is_sqlite(engine.url), compiled(engine.dialect)
         self._connection: AsyncConnection | None = None
         self._driver: Any = None
+        self._cursor: Any = None
         self._queue: list[tuple[Write, asyncio.Future[None]]] = []
         self._flushing: asyncio.Task[None] | None = None
         self.failing, self.checkpoints = False, Checkpoints(engine)
@@ -122,7 +123,7 @@ class Writer:
                 await driver.execute("BEGIN")
             for statement, sql in self._sql.items():
                 if rows := [row for write in writes for row in write.rows.get(statement, ())]:
-                    await driver.executemany(sql, rows)
+                    await self._cursor.executemany(sql, rows)
                     written += len(rows)
             failure = Unconfirmed()
             await (driver.commit() if self._sqlite else driver.execute("COMMIT"))
@@ -141,8 +142,12 @@ class Writer:
 
     async def _connect(self) -> Any:
         self._connection = await self._engine.connect()
-        self._driver = (await self._connection.get_raw_connection()).driver_connection
-        return self._driver
+        driver: Any = (await self._connection.get_raw_connection()).driver_connection
+        # One cursor for good. One that is thrown away resets its statement from whichever thread collects it,
+        # perhaps while SQLite's thread is running that statement again.
+        self._cursor = await driver.cursor() if self._sqlite else driver
+        self._driver = driver
+        return driver
 
     async def _disconnect(self) -> None:
         """Dropping the connection rolls back whatever it had begun, however it failed."""
