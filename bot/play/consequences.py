@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from bot.play.turn import Turn
 from bot.rules import amendments, changes, verdicts
-from bot.rules.book import Book
 from bot.rules.records import Patch, Request
-from bot.rules.rulebook import Rulebook, standard
+from bot.rules.rulebook import Rulebook, house_layer, standard
 from bot.rules.settings import settings, split
 from bot.rules.table import Table, layer_of
 from bot.store.directory import Game
@@ -34,8 +33,7 @@ def _work_out(turn: Turn, here: Game, others: list[Game]) -> list[str]:
     table = turn.table
     houses = {id_: standard().under(layer_of(turn.book(id_))) for id_ in {game.ruleset for game in (here, *others)}}
     old, new = table.house, houses[here.ruleset]
-    old_layer = layer_of(Book(turn.server.books[turn.game.ruleset]))
-    house_edits = amendments.difference(old_layer, layer_of(turn.book(here.ruleset)))
+    house_edits = amendments.difference(house_layer(old), house_layer(new))
     own_edits = {path: patch for (shelf, path), patch in table.writes.items() if shelf == Patch.shelf}
     after = _under(table, new)
     lines = [

@@ -15,7 +15,7 @@ from bot.rules.limits import Limit
 from bot.rules.names import clip, fold, listing, pick, proper
 from bot.rules.refusal import UNCHANGED, Refusal
 from bot.rules.report import Report
-from bot.rules.rulebook import Layer, standard
+from bot.rules.rulebook import Layer, house_layer, standard
 from bot.rules.settings import find_setting
 from bot.rules.table import layer_of
 from bot.store.directory import Edition, Ruleset
@@ -34,8 +34,7 @@ def version(turn: Turn) -> int:
 
 
 def layer(turn: Turn) -> Layer:
-    house = turn.table.house
-    return {} if house is standard() else house.layer
+    return house_layer(turn.table.house)
 
 
 def amendment(turn: Turn) -> Amendment:

@@ -74,8 +74,9 @@ def is_gm(game: Game, actor: Actor) -> bool:
 class Turn:
     def __init__(self, store: Store, server: Server, home: Book, game: Game, actor: Actor, rng: Random) -> None:
         self.store, self.server, self.home, self.game, self.actor = store, server, home, game, actor
-        self.gm, self._rng = is_gm(game, actor), rng
+        self._rng = rng
         self.table = self.table_of(game)
+        self.gm = self.table.gm
         self.books: dict[int, Book] = {HOME: home, game.id: self.table}
         self.extra = Write()  # rows that go into the same transaction, beside the books'
         self.power: Power = "player"
@@ -173,7 +174,8 @@ class Turn:
                 raise Refusal("That character has left the game since. `/party` shows who is here.")
         else:
             party = {one.number: one.name for one in table.party}
-            if not beginning(who, party) and any(fold(one.name) == fold(who) for one in table.all(Character)):
+            retired = any(one.retired and fold(one.name) == fold(who) for one in table.all(Character))
+            if retired and not beginning(who, party):
                 raise Refusal(
                     "That character has retired. `/history` still has their story, and the GM can `/undo` it."
                 )

@@ -16,7 +16,7 @@ _ONESELF = ("me", "self", "myself")
 
 
 def require_devout(follower: AnyFollower) -> None:
-    if reason := follower.dormant or conduct.lapsed(follower):
+    if reason := follower.unheard:
         raise Refusal(reason)
 
 

@@ -96,7 +96,7 @@ class Follower(ABC, Generic[S, H, F, M]):
 
     def _has_lapsed(self, working: Working) -> bool:
         gone = bool(working.call.miracle) and working.call.miracle not in self.miracles
-        return gone or bool(self.dormant or conduct.lapsed(self))
+        return gone or bool(self.unheard)
 
     @property
     def character(self) -> Character[S]:
@@ -150,6 +150,11 @@ class Follower(ABC, Generic[S, H, F, M]):
     def bereft(self) -> bool:
         """Whether the faith has gone, from the rules or from the character, and its miracles with it."""
         return not self.worships() or conduct.standing(self) == "faithless"
+
+    @property
+    def unheard(self) -> str:
+        """Why this character can't call on their god, whether by the rules or by their own fall, if that is so."""
+        return self.dormant or conduct.lapsed(self)
 
     @property
     def communes(self) -> bool:

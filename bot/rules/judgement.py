@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.rules import changes, characters, conduct, petitions
+from bot.rules.casting import require_devout
 from bot.rules.follower import AnyFollower
 from bot.rules.limits import Limit
 from bot.rules.names import listing, one_of, present, tidy
@@ -58,8 +59,7 @@ def transgression(follower: AnyFollower, reason: str, reward: Reward) -> None:
 def submit(follower: AnyFollower, kind: RequestKind, description: str, link: str = "") -> None:
     if not (description := tidy(description, Limit.PROSE)):
         raise Refusal("Say what was done, in the description option.")
-    if reason := follower.dormant or conduct.lapsed(follower):
-        raise Refusal(reason)
+    require_devout(follower)
     petitions.file(
         follower.table,
         kind,

@@ -173,6 +173,11 @@ def flatten(document: Mapping[str, Any]) -> dict[str, Any]:
     return layer
 
 
+def house_layer(house: Rulebook) -> Layer:
+    """What a house ruleset changes. One that changes nothing is the standard rulebook itself."""
+    return {} if house is standard() else house.layer
+
+
 @cache
 def standard() -> Rulebook:
     layer: dict[str, Any] = {}

@@ -76,7 +76,7 @@ def faiths(turn: Turn, typed: str, options: Options) -> Suggestions:
 
 def castable(turn: Turn, typed: str, options: Options) -> Suggestions:
     follower = _own(turn, options)
-    if follower.dormant or conduct.lapsed(follower):
+    if follower.unheard:
         return []
     miracles, labels = follower.miracles, []
     for key in islice(miracles.matching(typed, follower.repertoire()), MOST_CHOICES):

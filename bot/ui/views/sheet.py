@@ -70,7 +70,7 @@ def _vows(turn: Turn, follower: AnyFollower) -> list[str]:
 async def _sheet(turn: Turn, follower: AnyFollower, *, private: bool) -> Post:
     character, game = follower.character, turn.game.id
     faiths = listing(follower.faiths.names(follower.worships())) or "a forgotten faith"
-    barred, faithless = follower.dormant or conduct.lapsed(follower), conduct.standing(follower) == "faithless"
+    barred, faithless = follower.unheard, conduct.standing(follower) == "faithless"
     lines = [
         text.escape(f"{'Once ' if faithless else ''}{follower.role} of {faiths}"),
         *map(text.pool, follower.pools()),
